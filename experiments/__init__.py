@@ -1,0 +1,1 @@
+"""Races, training runs and their verdicts: where surfaces, optimizers and networks meet."""

@@ -1,0 +1,43 @@
+"""What a rule is asked to minimise."""
+
+from collections.abc import Callable
+from typing import NamedTuple
+
+import jax
+import jax.numpy as jnp
+from jax import Array
+
+
+class Point(NamedTuple):
+    """Weights, with the error and its gradient there."""
+
+    w: Array
+    error: Array
+    gradient: Array
+
+    @property
+    def defined(self) -> Array:
+        return jnp.isfinite(self.error) & jnp.isfinite(self.gradient).all() & jnp.isfinite(self.w).all()
+
+
+class Problem(NamedTuple):
+    """An error over one flat vector of weights.
+
+    The functions are `jax.tree_util.Partial`s, so that their parameters are traced and not compiled in.
+    """
+
+    error: Callable[[Array], Array]
+    residuals: Callable[[Array], Array] | None  # where E = Σ r²
+    low: tuple[float, ...]  # the domain's corners, which set the scale of each weight
+    high: tuple[float, ...]
+    goal: tuple[float, ...]  # the lowest minimum known, or NaNs; only the stopping test may look at it
+
+    @property
+    def extent(self) -> Array:
+        return jnp.array(self.high) - jnp.array(self.low)
+
+    def at(self, w: Array) -> Point:
+        return Point(w, *jax.value_and_grad(self.error)(w))
+
+    def hessian(self, w: Array) -> Array:
+        return jax.hessian(self.error)(w)

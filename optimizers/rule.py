@@ -1,0 +1,76 @@
+"""What every rule has in common, and the register of rules by name."""
+
+from collections.abc import Callable
+from typing import Any, ClassVar, NamedTuple, TypeVar, dataclass_transform
+
+from jax import Array
+from jax.typing import ArrayLike
+
+from ..errors import unknown
+from ..settings import Adjustable, adjustable, split_spec
+from .problem import Point, Problem
+
+
+class Clock(NamedTuple):
+    """Where a run stands."""
+
+    step: Array  # steps taken so far
+    steps: Array  # steps in the whole run
+
+
+class Step(NamedTuple):
+    """Where a rule went, what that cost, and the numbers that explain it."""
+
+    to: Point
+    evaluations: ArrayLike  # E, a gradient or a Hessian at one point each count 1
+    arrows: dict[str, Array] = {}  # parts that add up to the move
+    notes: dict[str, Any] = {}  # the values that `Rule.worked` and the step inspector name
+    stuck: ArrayLike = False  # no later step could move either, so this one is not taken
+
+
+class Rule(Adjustable):
+    """A way to get from one point to the next. Its docstring's first paragraph is shown to students."""
+
+    family: ClassVar[str]  # its group in the picker
+    worked: ClassVar[tuple[str, ...]]  # the formula with $names for one step's numbers
+    cost: ClassVar[str]  # of one step with n weights
+    convention: ClassVar[str] = ""  # how it compares with other libraries
+    needs_residuals: ClassVar[bool] = False
+    eta_like: ClassVar[str] = ""  # the rule whose suggested η suits this one too
+
+    def begin(self, problem: Problem, start: Point) -> Any:
+        """The rule's memory before its first step."""
+        return ()
+
+    def advance(self, problem: Problem, here: Point, memory: Any, clock: Clock) -> tuple[Step, Any]:
+        """One step, and the memory after it."""
+        raise NotImplementedError
+
+
+ARule = TypeVar("ARule", bound=Rule)
+
+RULES: dict[str, type[Rule]] = {}
+
+
+@dataclass_transform(frozen_default=True, kw_only_default=True)
+def rule(name: str, title: str) -> Callable[[type[ARule]], type[ARule]]:
+    """Register a rule, which puts it in the picker, the command line and the reference."""
+
+    def register(cls: type[ARule]) -> type[ARule]:
+        cls.name, cls.title = name, title
+        RULES[name] = adjustable(cls)
+        return cls
+
+    return register
+
+
+def find_rule(name: str) -> type[Rule]:
+    if name not in RULES:
+        raise unknown("optimizer", name, RULES)
+    return RULES[name]
+
+
+def parse_rule(spec: str) -> Rule:
+    """Build a rule from text such as `momentum:eta=0.1,gamma=0.9`."""
+    name, values = split_spec(spec)
+    return find_rule(name)().adjusted(values)

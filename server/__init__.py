@@ -1,0 +1,1 @@
+"""The live socket and what stands behind it."""

@@ -1,0 +1,86 @@
+"""What every surface has in common, and the register of surfaces by name."""
+
+from collections.abc import Callable, Mapping, Sequence
+from typing import ClassVar, NamedTuple, TypeVar, dataclass_transform
+
+import jax.numpy as jnp
+from jax import Array
+
+from ..errors import unknown
+from ..settings import Adjustable, adjustable, split_spec
+
+
+class Domain(NamedTuple):
+    """The part of the plane that a picture frames. It also sets a surface's scale of length."""
+
+    x0: float
+    x1: float
+    y0: float
+    y1: float
+
+    @property
+    def low(self) -> tuple[float, float]:
+        return self.x0, self.y0
+
+    @property
+    def high(self) -> tuple[float, float]:
+        return self.x1, self.y1
+
+    @property
+    def extent(self) -> tuple[float, float]:
+        return self.x1 - self.x0, self.y1 - self.y0
+
+
+class Surface(Adjustable):
+    """An error E(x, y). Subclasses write `error`, or `residuals` where E is a sum of squares.
+
+    The docstring's first paragraph tells students what the surface shows.
+    """
+
+    domain: ClassVar[Domain]
+    start: ClassVar[tuple[float, float]]
+    steps: ClassVar[int] = 300
+    racers: ClassVar[tuple[str, ...]] = ("gd", "momentum")  # the optimizers that it opens with
+    step_sizes: ClassVar[Mapping[str, float]] = {}  # a telling η, by optimizer
+    known_minima: ClassVar[Sequence[tuple[float, float]] | None] = None  # None: search for them
+
+    def error(self, x: Array, y: Array) -> Array:
+        return sum((residual**2 for residual in self.residuals(x, y)), jnp.zeros(()))
+
+    def residuals(self, x: Array, y: Array) -> Sequence[Array]:
+        raise NotImplementedError
+
+    @property
+    def is_sum_of_squares(self) -> bool:
+        return type(self).residuals is not Surface.residuals
+
+    def error_at(self, w: Array) -> Array:
+        return self.error(w[0], w[1])
+
+    def residuals_at(self, w: Array) -> Array:
+        return jnp.stack(list(self.residuals(w[0], w[1])))
+
+
+ASurface = TypeVar("ASurface", bound=Surface)
+
+SURFACES: dict[str, type[Surface]] = {}
+
+
+@dataclass_transform(frozen_default=True, kw_only_default=True)
+def surface(name: str, title: str) -> Callable[[type[ASurface]], type[ASurface]]:
+    """Register a surface, which puts it in the picker, the command line and the reference."""
+
+    def register(cls: type[ASurface]) -> type[ASurface]:
+        cls.name, cls.title = name, title
+        SURFACES[name] = adjustable(cls)
+        return cls
+
+    return register
+
+
+def parse_surface(spec: str) -> Surface:
+    """Build a surface from text such as `valley:condition=50,angle=30`."""
+    name, values = split_spec(spec)
+    if name not in SURFACES:
+        raise unknown("surface", name, SURFACES)
+    return SURFACES[name]().adjusted(values)

@@ -1,0 +1,1 @@
+"""The live components: their Python mounts, and their JavaScript and CSS under static/."""
