@@ -6,8 +6,8 @@ from typing import ClassVar, NamedTuple, TypeVar, dataclass_transform
 import jax.numpy as jnp
 from jax import Array
 
-from ..errors import unknown
-from ..settings import Adjustable, adjustable, split_spec
+from ..errors import InputError, unknown
+from ..settings import Adjustable, adjustable
 
 
 class Domain(NamedTuple):
@@ -29,6 +29,11 @@ class Domain(NamedTuple):
     @property
     def extent(self) -> tuple[float, float]:
         return self.x1 - self.x0, self.y1 - self.y0
+
+    def check(self) -> None:
+        for low, high in zip(self.low, self.high, strict=True):
+            if not high - low > max(1e-11 * max(abs(low), abs(high)), 1e-30):
+                raise InputError(f"The range from {low:g} to {high:g} is empty. Give x0 < x1 and y0 < y1.")
 
 
 class Surface(Adjustable):
@@ -78,9 +83,7 @@ def surface(name: str, title: str) -> Callable[[type[ASurface]], type[ASurface]]
     return register
 
 
-def parse_surface(spec: str) -> Surface:
-    """Build a surface from text such as `valley:condition=50,angle=30`."""
-    name, values = split_spec(spec)
+def find_surface(name: str) -> type[Surface]:
     if name not in SURFACES:
         raise unknown("surface", name, SURFACES)
-    return SURFACES[name]().adjusted(values)
+    return SURFACES[name]

@@ -1,0 +1,45 @@
+"""Hand a surface to the optimizers."""
+
+import math
+from collections.abc import Mapping
+from functools import lru_cache
+
+from jax.tree_util import Partial
+
+from ..errors import InputError
+from ..optimizers import Problem, Rule, find_rule
+from ..surfaces import Surface, survey
+
+
+@lru_cache(maxsize=256)
+def problem_on(surface: Surface) -> Problem:
+    minima = survey(surface).minima
+    return Problem(
+        error=Partial(Surface.error_at, surface),
+        residuals=Partial(Surface.residuals_at, surface) if surface.is_sum_of_squares else None,
+        low=surface.domain.low,
+        high=surface.domain.high,
+        goal=(minima[0].x, minima[0].y) if minima else (math.nan, math.nan),
+    )
+
+
+def rule_for(surface: Surface, name: str, settings: Mapping[str, object]) -> Rule:
+    """A rule with the given settings. Its η, unless given, is the one that the surface suggests."""
+    kind = find_rule(name)
+    eta = surface.step_sizes.get(name, surface.step_sizes.get(kind.eta_like))
+    return kind().adjusted({"eta": eta} if eta else {}).adjusted(settings)
+
+
+def obstacle(kind: type[Rule], surface: Surface) -> str | None:
+    """Why a rule cannot run on a surface, if it cannot."""
+    if kind.needs_residuals and not surface.is_sum_of_squares:
+        return (
+            f"{kind.title} needs a sum of squares, and this surface is not given as one. "
+            "Choose BFGS, or a surface with residuals."
+        )
+    return None
+
+
+def require_possible(rule: Rule, surface: Surface) -> None:
+    if reason := obstacle(type(rule), surface):
+        raise InputError(reason)

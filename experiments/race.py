@@ -1,0 +1,117 @@
+"""Race optimizers over a surface."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from functools import cached_property
+from typing import Any
+
+import numpy as np
+
+from ..errors import validated
+from ..optimizers import Descent, Rule, Stop, descend
+from ..surfaces import Surface
+from .problems import problem_on, require_possible
+from .scene import Scene
+from .verdict import Verdict, judge
+
+
+@dataclass(frozen=True, repr=False)
+class Run:
+    """One optimizer's part in a race."""
+
+    optimizer: str
+    rule: Rule
+    descent: Descent
+    verdict: Verdict
+
+    @property
+    def status(self) -> str:
+        return self.verdict.status
+
+    @property
+    def message(self) -> str:
+        return self.verdict.message
+
+    @cached_property
+    def steps(self) -> int:
+        """The number taken. A step that overflowed leads to no point, and is not counted."""
+        return self.descent.steps - (self.descent.stop == Stop.NOT_FINITE and self.status == "diverged")
+
+    @property
+    def path(self) -> np.ndarray:
+        return self.descent.path[: self.steps + 1]
+
+    @property
+    def loss(self) -> np.ndarray:
+        return self.descent.loss[: self.steps + 1]
+
+    @property
+    def evaluations(self) -> int:
+        return int(self.descent["evaluations"][self.steps])
+
+    def as_dict(self) -> dict[str, Any]:
+        return {
+            "optimizer": self.optimizer,
+            "settings": self.rule.values(),
+            "status": self.status,
+            "message": self.message,
+            "steps": self.steps,
+            "evaluations": self.evaluations,
+            "path": self.path.tolist(),
+            "loss": self.loss.tolist(),
+        }
+
+    def __repr__(self) -> str:
+        return f"<{self.optimizer}: {self.message}>"
+
+
+@dataclass(frozen=True, repr=False)
+class Race:
+    """The runs of one scene, in the order given."""
+
+    scene: Scene
+    runs: list[Run]
+
+    def __iter__(self) -> Iterator[Run]:
+        return iter(self.runs)
+
+    def __getitem__(self, index: int) -> Run:
+        return self.runs[index]
+
+    def __len__(self) -> int:
+        return len(self.runs)
+
+    def __repr__(self) -> str:
+        return "\n".join(f"{run.optimizer}: {run.message}" for run in self.runs)
+
+
+def run_rule(rule: Rule, surface: Surface, start: tuple[float, float], steps: int, label: str = "") -> Run:
+    require_possible(rule, surface)
+    descent = descend(rule, problem_on(surface), start, steps)
+    return Run(label or rule.spelled(), rule, descent, judge(descent, surface))
+
+
+def race(
+    surface: str | None = None,
+    optimizers: str | Sequence[str] = (),
+    *,
+    start: Sequence[float] | str | None = None,
+    steps: int | None = None,
+    formula: str | None = None,
+    residuals: Sequence[str] = (),
+    domain: Sequence[float] | str | None = None,
+) -> Race:
+    """Race optimizers such as `"momentum:eta=0.001,gamma=0.9"` over a surface such as `"rosenbrock"`.
+
+    A `formula` in x and y, or `residuals` whose squares add up to E, may stand in for the surface.
+    Whatever is left out is the surface's own suggestion. Bad input raises `InputError`.
+    """
+    labels = [optimizers] if isinstance(optimizers, str) else list(optimizers)
+    given = {"surface": surface, "formula": formula, "domain": domain, "start": start, "steps": steps}
+    values = {key: value for key, value in given.items() if value is not None}
+    scene = validated(Scene, {**values, "optimizers": labels, "residuals": residuals})
+    labelled = zip(scene.rules, labels or scene.ground.racers, strict=True)
+    runs = [
+        run_rule(rule, scene.ground, scene.first_point, scene.step_limit, label) for rule, label in labelled
+    ]
+    return Race(scene, runs)

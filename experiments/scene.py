@@ -1,0 +1,132 @@
+"""The scene: what the socket takes, a link holds and the command line builds."""
+
+from functools import cached_property
+from typing import Annotated, Any, Literal, Self
+
+from pydantic import BaseModel, BeforeValidator, ConfigDict, Field, model_validator
+
+from ..errors import InputError, quoted
+from ..optimizers import Rule
+from ..optimizers.runner import MAX_STEPS
+from ..settings import Adjustable, Value, split_spec
+from ..surfaces import Domain, Surface, find_surface
+from .problems import rule_for
+
+MAX_RUNS = 8
+MAX_COORDINATE = 1e15
+
+
+def _numbers(name: str, example: str) -> BeforeValidator:
+    """Accept a list of numbers as people type it, with or without brackets."""
+
+    def read(given: Any) -> Any:
+        if not isinstance(given, str):
+            return given
+        try:
+            numbers = [float(part) for part in given.replace("−", "-").strip("()[] ").split(",")]
+        except ValueError:
+            numbers = []
+        if len(numbers) != example.count(",") + 1:
+            raise InputError(f"Cannot read the {name} {quoted(given)}. Write it like {example}.")
+        return numbers
+
+    return BeforeValidator(read)
+
+
+Coordinate = Annotated[float, Field(ge=-MAX_COORDINATE, le=MAX_COORDINATE, allow_inf_nan=False)]
+Start = Annotated[tuple[Coordinate, Coordinate], _numbers("start", "-1.2,1")]
+Box = Annotated[tuple[Coordinate, Coordinate, Coordinate, Coordinate], _numbers("range", "-2,2,-1,3")]
+Camera = Annotated[tuple[Coordinate, Coordinate, Coordinate], _numbers("camera", "1.2,-1.5,0.9")]
+
+
+class Part(BaseModel):
+    model_config = ConfigDict(frozen=True, extra="forbid")
+
+
+class Choice(Part):
+    """A rule or a surface by name, with the settings given for it."""
+
+    name: str
+    settings: dict[str, Value] = {}
+
+    @model_validator(mode="before")
+    @classmethod
+    def _from_text(cls, given: Any) -> Any:
+        return (
+            dict(zip(("name", "settings"), split_spec(given), strict=True))
+            if isinstance(given, str)
+            else given
+        )
+
+    @classmethod
+    def of(cls, chosen: Adjustable) -> Self:
+        return cls(name=chosen.name, settings=chosen.values())
+
+
+class View(Part):
+    """How a scene is looked at. Nothing here changes a run."""
+
+    mode: Literal["contours", "3d"] = "contours"
+    window: Box | None = None  # after zooming or panning
+    camera: Camera | None = None
+    measure: Literal["error", "gradient", "step", "distance"] = "error"
+    against: Literal["steps", "evaluations"] = "steps"
+    selected: Annotated[int, Field(ge=0, lt=MAX_RUNS)] = 0
+    step: Annotated[int, Field(ge=0, le=MAX_STEPS)] | None = None  # where playback is paused
+
+    @model_validator(mode="after")
+    def _window_has_room(self) -> Self:
+        if self.window:
+            Domain(*self.window).check()
+        return self
+
+
+class Scene(Part):
+    """Whatever is left out is the surface's own suggestion."""
+
+    surface: Choice = Choice(name="valley")
+    formula: str | None = None  # a typed E(x, y), in place of a built-in surface
+    residuals: tuple[str, ...] = ()  # or typed residuals, with E = Σ r²
+    domain: Box | None = None
+    start: Start | None = None
+    optimizers: tuple[Choice, ...] = ()
+    steps: Annotated[int, Field(ge=1, le=MAX_STEPS)] | None = None
+    view: View = View()
+
+    @model_validator(mode="before")
+    @classmethod
+    def _few_enough(cls, given: Any) -> Any:
+        optimizers = given.get("optimizers") if isinstance(given, dict) else None
+        if isinstance(optimizers, list | tuple) and len(optimizers) > MAX_RUNS:
+            raise InputError(
+                f"At most {MAX_RUNS} optimizers race at once, not {len(optimizers)}. Leave some out."
+            )
+        return given
+
+    @cached_property
+    def ground(self) -> Surface:
+        return find_surface(self.surface.name)().adjusted(self.surface.settings)
+
+    @cached_property
+    def rules(self) -> list[Rule]:
+        choices = self.optimizers or map(Choice.model_validate, self.ground.racers)
+        return [rule_for(self.ground, choice.name, choice.settings) for choice in choices]
+
+    @property
+    def first_point(self) -> tuple[float, float]:
+        return self.start or self.ground.start
+
+    @property
+    def step_limit(self) -> int:
+        return self.steps or self.ground.steps
+
+    def completed(self) -> "Scene":
+        """The same scene with nothing left out."""
+        return self.model_copy(
+            update={
+                "surface": Choice.of(self.ground),
+                "start": self.first_point,
+                "optimizers": tuple(map(Choice.of, self.rules)),
+                "steps": self.step_limit,
+            }
+        )
