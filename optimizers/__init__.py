@@ -1,7 +1,7 @@
 """The update rules, and the runner that applies one to a problem."""
 
 # Importing a module registers its rules, and this order is the picker's.
-from . import gradient, rprop, adaptive  # noqa: F401, I001
+from . import gradient, rprop, adaptive, searching, conjugate, newton, quasi_newton, marquardt  # noqa: F401, I001
 from .per_weight import PerWeightRule
 from .problem import Point, Problem
 from .rule import RULES, Rule, find_rule, parse_rule

@@ -1,29 +1,42 @@
-"""The test that a point is a minimum, which does not depend on the units of E or of either weight."""
+"""The test that a run is at a minimum, which does not depend on the units of E or of any weight."""
 
 import jax.numpy as jnp
 from jax import Array
 
+from .linear import dot, is_positive_definite, solve
 from .problem import Point, Problem
 
-TOLERANCE = 1e-6  # as a share of the domain's extent along each weight
+NEAR = 1e-6  # as shares of the domain's extent along each weight
+VERY_NEAR = 1e-10
 
 
-def is_small(offset: Array, problem: Problem) -> Array:
-    return (jnp.abs(offset) <= TOLERANCE * problem.extent).all()
+def is_within(share: float, offset: Array, problem: Problem) -> Array:
+    return (jnp.abs(offset) <= share * problem.extent).all()
 
 
-def has_arrived(problem: Problem, point: Point) -> Array:
-    """Whether the surface curves upwards here, and the bottom of that curve is within the tolerance.
+def way_to_bottom(problem: Problem, point: Point) -> Array:
+    """The step to the bottom of the quadratic model, or NaNs where the surface does not curve upwards.
 
-    A small gradient would not do: a plateau has one too. The known minimum stands in at a kink.
+    A small gradient would not show a minimum: a plateau has one too.
     """
-    (xx, xy), (_, yy) = problem.hessian(point.w)
-    gx, gy = point.gradient
+    hessian = problem.hessian(point.w)
     # The floor of a level trough has no curvature along it, yet each of its points is a minimum.
-    x_scale, y_scale = problem.extent**2
-    size = jnp.abs(xx) * x_scale + jnp.abs(yy) * y_scale
-    xx, xy, yy = xx / size + 1e-15 / x_scale, xy / size, yy / size + 1e-15 / y_scale
-    determinant = xx * yy - xy**2
-    to_bottom = jnp.stack([yy * gx - xy * gy, xx * gy - xy * gx]) / size / determinant
-    in_bowl = (xx > 0) & (determinant > 0) & is_small(to_bottom, problem)
-    return in_bowl | is_small(point.w - jnp.array(problem.goal), problem)
+    slack = 1e-14 * jnp.abs(hessian) + 1e-40 * jnp.abs(hessian).max()
+    hessian += jnp.where(jnp.eye(len(hessian), dtype=bool), slack, 0)
+    return jnp.where(is_positive_definite(hessian), -solve(hessian, point.gradient), jnp.nan)
+
+
+def has_arrived(problem: Problem, point: Point, first_error: Array, to_the_last_digit: Array) -> Array:
+    """Whether a minimum is near. On a badly scaled surface, E can be far above its least even then.
+
+    So a rule that gains many digits a step goes on `to_the_last_digit`, which costs it a step or two.
+    """
+    way = way_to_bottom(problem, point)
+    fall_left = -dot(point.gradient, way) / 2
+    settled = (fall_left <= 1e-12 * jnp.abs(point.error)) | (
+        is_within(VERY_NEAR, way, problem) & (fall_left <= VERY_NEAR**2 * jnp.abs(first_error - point.error))
+    )
+    in_bowl = is_within(NEAR, way, problem) & (settled | ~to_the_last_digit)
+    # A kink has no quadratic model, so there the known minimum stands in.
+    at_goal = is_within(NEAR, point.w - jnp.array(problem.goal), problem)
+    return in_bowl | (at_goal & ~to_the_last_digit)

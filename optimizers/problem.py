@@ -41,3 +41,6 @@ class Problem(NamedTuple):
 
     def hessian(self, w: Array) -> Array:
         return jax.hessian(self.error)(w)
+
+    def is_lost_in_rounding(self, delta: Array, w: Array) -> Array:
+        return (jnp.abs(delta) <= 4 * jnp.finfo(w.dtype).eps * (jnp.abs(w) + self.extent)).all()

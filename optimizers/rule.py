@@ -27,6 +27,9 @@ class Step(NamedTuple):
     notes: dict[str, Any] = {}  # the values that `Rule.worked` and the step inspector name
     stuck: ArrayLike = False  # no later step could move either, so this one is not taken
 
+    def noting(self, **notes: Any) -> "Step":
+        return self._replace(notes=self.notes | notes)
+
 
 class Rule(Adjustable):
     """A way to get from one point to the next. Its docstring's first paragraph is shown to students."""
@@ -37,6 +40,9 @@ class Rule(Adjustable):
     convention: ClassVar[str] = ""  # how it compares with other libraries
     needs_residuals: ClassVar[bool] = False
     eta_like: ClassVar[str] = ""  # the rule whose suggested η suits this one too
+    start_cost: ClassVar[int] = 0  # evaluations at the start that the first step does not count
+    finishes_fast: ClassVar[bool] = False  # near a minimum, it gains ever more digits a step
+    dead_end: ClassVar[str] = "the rule finds no way on"  # why it got stuck, if it does
 
     def begin(self, problem: Problem, start: Point) -> Any:
         """The rule's memory before its first step."""

@@ -14,7 +14,7 @@ from jax import Array, lax
 from jax.tree_util import PyTreeDef
 
 from ..compiling import as_one_kernel, in_float64
-from .arrival import has_arrived, is_small
+from .arrival import NEAR, has_arrived, is_within
 from .problem import Point, Problem
 from .rule import Clock, Rule
 
@@ -37,6 +37,7 @@ class Run(NamedTuple):
 
     here: Point
     memory: Any
+    first_error: Array
     step: Array
     evaluations: Array
     stop: Array
@@ -49,6 +50,7 @@ class Descent:
     table: np.ndarray
     columns: dict[str, tuple[slice, tuple[int, ...]]]
     stop: Stop
+    dead_end: str  # why the rule got stuck, if it did
 
     def __getitem__(self, name: str) -> np.ndarray:
         span, shape = self.columns[name]
@@ -74,7 +76,9 @@ class Descent:
 def begin(rule: Rule, problem: Problem, start: Array) -> Run:
     here = problem.at(start)
     zero = jnp.zeros((), int)
-    return Run(here, rule.begin(problem, here), zero, zero, zero + Stop.OUT_OF_STEPS)
+    return Run(
+        here, rule.begin(problem, here), here.error, zero, zero + rule.start_cost, zero + Stop.OUT_OF_STEPS
+    )
 
 
 def advance(rule: Rule, problem: Problem, run: Run, steps: Array) -> tuple[Run, dict[str, Any]]:
@@ -82,15 +86,15 @@ def advance(rule: Rule, problem: Problem, run: Run, steps: Array) -> tuple[Run, 
     here = run.here
     step, memory = rule.advance(problem, here, run.memory, Clock(run.step, steps))
     # Momentum can shoot through a minimum, so a run has arrived only if its next step is tiny too.
-    at_rest = step.stuck | is_small(step.to.w - here.w, problem)
-    stop = jnp.select(
-        [~here.defined, at_rest & has_arrived(problem, here), jnp.asarray(step.stuck)],
-        [Stop.NOT_FINITE, Stop.ARRIVED, Stop.STUCK],
-        Stop.OUT_OF_STEPS,
-    )
+    stuck = jnp.asarray(step.stuck)
+    at_rest = stuck | is_within(NEAR, step.to.w - here.w, problem)
+    arrived = at_rest & has_arrived(problem, here, run.first_error, rule.finishes_fast & ~stuck)
+    stop = jnp.where(arrived, Stop.ARRIVED, jnp.where(stuck, Stop.STUCK, Stop.OUT_OF_STEPS))
+    stop = jnp.where(here.defined, stop, Stop.NOT_FINITE).astype(int)
     record = {**here._asdict(), "evaluations": run.evaluations, **step.notes}
     record |= {f"arrow {name}": arrow for name, arrow in step.arrows.items()}
-    return Run(step.to, memory, run.step + 1, run.evaluations + step.evaluations, stop), record
+    evaluations = run.evaluations + step.evaluations
+    return Run(step.to, memory, run.first_error, run.step + 1, evaluations, stop), record
 
 
 @lru_cache(maxsize=512)
@@ -129,4 +133,4 @@ def descend(rule: Rule, problem: Problem, start: tuple[float, ...], steps: int) 
     loop, columns = _compile(structure, next(size for size in CAPACITIES if size >= steps))
     table = np.asarray(loop(np.array(numbers, float)))
     points, stop = table[0, :2]
-    return Descent(table[1 : int(points) + 1].copy(), columns, Stop(int(stop)))
+    return Descent(table[1 : int(points) + 1].copy(), columns, Stop(int(stop)), rule.dead_end)

@@ -1,0 +1,27 @@
+"""Linear algebra, in closed form for two weights because a one-kernel loop cannot call LAPACK."""
+
+import jax.numpy as jnp
+from jax import Array
+
+
+def solve(matrix: Array, vector: Array) -> Array:
+    """matrix⁻¹ vector, which is not finite if the matrix is singular."""
+    if len(vector) != 2:
+        return jnp.linalg.solve(matrix, vector)
+    # Dividing each equation by its largest coefficient keeps the determinant from overflowing.
+    sizes = jnp.maximum(jnp.abs(matrix[:, 0]), jnp.abs(matrix[:, 1]))
+    (a, b), (c, d) = matrix / sizes[:, None]
+    u, v = vector / sizes
+    return jnp.stack([d * u - b * v, a * v - c * u]) / (a * d - b * c)
+
+
+def is_positive_definite(matrix: Array) -> Array:
+    if len(matrix) != 2:
+        return jnp.isfinite(jnp.linalg.cholesky(matrix)).all()
+    (a, b), (_, d) = matrix
+    return (a > 0) & (d > b / a * b)
+
+
+def dot(a: Array, b: Array) -> Array:
+    """aᵀb, or a matrix times a vector. Written as a sum, it compiles faster than `@` and fuses."""
+    return (a * b).sum(axis=-1)
