@@ -1,0 +1,93 @@
+"""The multilayer perceptron."""
+
+import re
+from dataclasses import dataclass
+from functools import partial
+from itertools import pairwise
+from typing import Any, NamedTuple
+
+import jax
+import jax.numpy as jnp
+import numpy as np
+from jax import Array
+
+from ..errors import InputError, quoted, unknown
+from .activations import ACTIVATIONS
+from .digits import CLASSES, PIXELS
+
+MAX_HIDDEN_LAYERS = 12
+MAX_WEIGHTS = 10_000_000
+
+
+class Layer(NamedTuple):
+    w: Array  # one row for each unit, one column for each of its inputs
+    b: Array
+
+
+Weights = list[Layer]
+
+
+@dataclass(frozen=True)
+class MLP:
+    """A network's shape. Its weights are kept apart, so that a rule can update them."""
+
+    hidden: tuple[int, ...]
+    activation: str = "relu"
+
+    @property
+    def widths(self) -> tuple[int, ...]:
+        return (PIXELS, *self.hidden, CLASSES)
+
+    @property
+    def weight_count(self) -> int:
+        return sum((inputs + 1) * units for inputs, units in pairwise(self.widths))
+
+    @property
+    def weight_shapes(self) -> list[Any]:
+        """Stand-ins for the weights, to compile with."""
+        shaped: Any = partial(jax.ShapeDtypeStruct, dtype=jnp.float32)
+        return [Layer(shaped((units, inputs)), shaped((units,))) for inputs, units in pairwise(self.widths)]
+
+    def initial_weights(self, random: np.random.Generator) -> Weights:
+        """U(−1/√d, 1/√d) for a unit with d inputs, which keeps its sum small. Biases start at 0."""
+        layers = []
+        for inputs, units in pairwise(self.widths):
+            w = (2 * random.random((units, inputs), np.float32) - 1) / inputs**0.5
+            layers.append(Layer(jnp.array(w), jnp.array(np.zeros(units, np.float32))))
+        return layers
+
+    def scores(self, weights: Weights, x: Array) -> Array:
+        """One score for each class, for each row of inputs."""
+        *hidden, last = weights
+        for w, b in hidden:
+            x = ACTIVATIONS[self.activation].apply(x @ w.T + b)
+        return x @ last.w.T + last.b
+
+
+def parse_model(spec: str, activation: str = "relu") -> MLP:
+    """Build a network from text such as `mlp:300,100`. `mlp:` has no hidden layer."""
+    name, colon, rest = spec.strip().lower().partition(":")
+    if name != "mlp" or not colon:
+        raise InputError(
+            f"There is no model {quoted(spec)}. Give mlp: and its hidden layers, such as mlp:300,100."
+        )
+    if activation not in ACTIVATIONS:
+        raise unknown("activation", activation, ACTIVATIONS)
+    widths = rest.replace(",", " ").split()
+    if len(widths) > MAX_HIDDEN_LAYERS:
+        raise InputError(f"{len(widths)} hidden layers are too many. Give at most {MAX_HIDDEN_LAYERS}.")
+    network = MLP(tuple(map(_read_width, widths)), activation)
+    if network.weight_count > MAX_WEIGHTS:
+        raise InputError(
+            f"This network is too large: it has {network.weight_count:,} weights, "
+            f"and the limit is {MAX_WEIGHTS:,}. Make its layers narrower."
+        )
+    return network
+
+
+def _read_width(text: str) -> int:
+    if not re.fullmatch(r"[1-9][0-9]{0,17}", text):
+        raise InputError(
+            f"A hidden layer cannot have {quoted(text)} units. Give whole numbers from 1 up, such as 300,100."
+        )
+    return int(text)
