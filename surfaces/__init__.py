@@ -1,7 +1,19 @@
 """Error surfaces over two weights."""
 
 from . import catalogue  # noqa: F401 (importing it registers the surfaces)
+from .sampling import errors_at, heights, jit_per_surface
 from .surface import SURFACES, Domain, Surface, find_surface
-from .survey import Minimum, Survey, heights, survey
+from .survey import Minimum, Survey, survey
 
-__all__ = ["SURFACES", "Domain", "Minimum", "Surface", "Survey", "heights", "find_surface", "survey"]
+__all__ = [
+    "SURFACES",
+    "Domain",
+    "Minimum",
+    "Surface",
+    "Survey",
+    "errors_at",
+    "find_surface",
+    "heights",
+    "jit_per_surface",
+    "survey",
+]

@@ -1,57 +1,56 @@
-"""Measure a surface: its heights on a grid, its minima and its scale."""
+"""Measure a surface: its minima and its scale."""
 
 from functools import lru_cache
 from typing import NamedTuple
 
-import jax
-import jax.numpy as jnp
 import numpy as np
-from jax import Array
 
-from ..compiling import in_float64
-from .surface import Domain, Surface
+from .minima import find_minima
+from .quadratics import quadratic_curvatures
+from .sampling import GRID, errors_at, heights
+from .surface import Surface
 
-GRID = 201  # points along each side
+COARSE_GRID = 51  # enough for the scale, where the minima need no search
+GLOBAL_WITHIN = 1e-6  # of the rise from the floor to the lowest tenth of the domain
 
 
 class Minimum(NamedTuple):
     x: float
     y: float
     error: float
-    is_global: bool
+    is_global: bool  # nothing lower was seen in the domain, its edges included
 
 
 class Survey(NamedTuple):
     minima: tuple[Minimum, ...]  # lowest first
     floor: float  # the lowest E seen in the domain
-    height: float  # the typical rise of E above that floor: the surface's scale of error
-
-
-@jax.jit
-def _errors(surface: Surface, x: Array, y: Array) -> Array:
-    return jnp.broadcast_to(surface.error(x, y), x.shape)
-
-
-@in_float64
-def errors_at(surface: Surface, points: np.ndarray) -> np.ndarray:
-    """E at up to GRID² points, given as rows."""
-    # Padded to the grid's size, so that one compilation serves both.
-    x, y = np.resize(points, (GRID * GRID, 2)).T
-    return np.asarray(_errors(surface, x, y))[: len(points)]
-
-
-def heights(surface: Surface, window: Domain) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
-    """x, y and E on a grid, with E[i, j] at x[j], y[i]."""
-    x, y = np.linspace(window.x0, window.x1, GRID), np.linspace(window.y0, window.y1, GRID)
-    points = np.stack(np.meshgrid(x, y), axis=-1).reshape(-1, 2)
-    return x, y, errors_at(surface, points).reshape(GRID, GRID)
+    height: float  # the typical rise of E above its low ground, always positive: the scale of error
+    curvatures: tuple[float, float] | None = None  # on a quadratic, the Hessian's low and high eigenvalue
 
 
 @lru_cache(maxsize=256)
+@np.errstate(over="ignore", invalid="ignore")
 def survey(surface: Surface) -> Survey:
-    grid = heights(surface, surface.domain)[2]
-    points = np.array(surface.known_minima or [(0.0, 0.0)])
+    known = surface.known_minima
+    grid = heights(surface, surface.domain, GRID if known is None else COARSE_GRID)[2]
+    levels = np.sort(grid[np.isfinite(grid)])
+    if not len(levels):
+        return Survey((), 0.0, 1.0)
+    # A pole can put any value on the grid, so the scale starts above the very lowest points.
+    low_ground = levels[len(levels) // 100]
+    points = find_minima(surface, grid, _rise(levels, low_ground, 0.1)) if known is None else np.array(known)
+
     errors = errors_at(surface, points)
-    floor = float(min(np.nanmin(grid), errors.min()))
-    minima = tuple(Minimum(*map(float, p), float(e), True) for p, e in zip(points, errors, strict=True))
-    return Survey(minima, floor, float(np.nanquantile(grid, 0.75)) - floor)
+    floor, low_ground = errors.min(initial=levels[0]), errors.min(initial=low_ground)
+    margin = GLOBAL_WITHIN * _rise(levels, low_ground, 0.1) + 8 * np.spacing(abs(floor))
+    minima = tuple(
+        Minimum(*points[index].tolist(), float(errors[index]), bool(errors[index] <= floor + margin))
+        for index in errors.argsort(kind="stable")
+    )
+    return Survey(minima, float(floor), _rise(levels, low_ground, 0.75), quadratic_curvatures(surface))
+
+
+def _rise(levels: np.ndarray, base: float, share: float) -> float:
+    """How far above `base` this share of the sorted levels reaches, or on flat ground the next best scale."""
+    rise, span = levels[int(share * len(levels))] - base, levels[-1] - levels[0]
+    return float(min(rise or span or abs(base) or 1.0, np.finfo(float).max))

@@ -1,0 +1,86 @@
+"""E at many points at once, from one small compilation for each kind of surface."""
+
+from collections.abc import Callable
+from functools import lru_cache, wraps
+from typing import Concatenate, ParamSpec
+
+import jax
+import jax.numpy as jnp
+import numpy as np
+from jax import Array
+from jax.tree_util import PyTreeDef
+
+from ..compiling import in_float64
+from .surface import Domain, Surface
+
+GRID = 201  # points along each side
+BATCH = 4096  # points in a call: every request is padded or cut to this, so that one compilation serves all
+KINDS_KEPT = 48
+
+Rest = ParamSpec("Rest")
+
+
+def jit_per_surface(
+    function: Callable[Concatenate[Surface, Rest], Array],
+) -> Callable[Concatenate[Surface, Rest], Array]:
+    """`jax.jit` for a function of a surface, which keeps the code for recent kinds of surface only.
+
+    Each typed formula is a kind of its own, and a plain `jax.jit` would keep thousands of them.
+    """
+
+    @lru_cache(maxsize=KINDS_KEPT)
+    def compiled_for(kind: PyTreeDef) -> Callable[..., Array]:
+        # JAX drops its own caches for a function when that function dies, so each kind gets a new one.
+        return jax.jit(lambda *args, **kwargs: function(*args, **kwargs))
+
+    @wraps(function)
+    def call(surface: Surface, /, *args: Rest.args, **kwargs: Rest.kwargs) -> Array:
+        return compiled_for(jax.tree.structure(surface))(surface, *args, **kwargs)
+
+    return call
+
+
+@jit_per_surface
+def _errors(surface: Surface, points: Array) -> Array:
+    return jnp.broadcast_to(surface.error(points[:, 0], points[:, 1]), BATCH)
+
+
+@in_float64
+def errors_at(surface: Surface, points: np.ndarray) -> np.ndarray:
+    """E at points whose last axis holds x and y."""
+    rows = np.reshape(points, (-1, 2))
+    batches = np.zeros((len(rows) // BATCH + 1, BATCH, 2))
+    batches.reshape(-1, 2)[: len(rows)] = rows
+    errors = np.concatenate([_errors(surface, batch) for batch in batches])
+    return errors[: len(rows)].reshape(np.shape(points)[:-1])
+
+
+def lattice(x: np.ndarray, y: np.ndarray) -> np.ndarray:
+    """Every pair, with [i, j] at x[j], y[i]."""
+    return np.stack(np.meshgrid(x, y, copy=False), axis=-1)
+
+
+def heights(surface: Surface, window: Domain, size: int = GRID) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
+    """x, y and E on a grid, with E[i, j] at x[j], y[i]."""
+    x, y = np.linspace(window.x0, window.x1, size), np.linspace(window.y0, window.y1, size)
+    return x, y, errors_at(surface, lattice(x, y))
+
+
+class Terrain:
+    """A surface as a search sees it: the domain is the unit square, and a hole is infinitely high."""
+
+    def __init__(self, surface: Surface) -> None:
+        self.surface = surface
+        self.corner, self.extent = np.array(surface.domain.low), np.array(surface.domain.extent)
+        # The shortest distance that rounding leaves meaningful.
+        self.grain = max(1e-14, 4 * float((np.spacing(np.abs(self.corner)) / self.extent).max()))
+
+    def __call__(self, spots: np.ndarray) -> np.ndarray:
+        errors = errors_at(self.surface, self.points(spots))
+        return np.where(np.isfinite(errors), errors, np.inf)
+
+    def points(self, spots: np.ndarray) -> np.ndarray:
+        return self.corner + spots * self.extent
+
+    def holds(self, spots: np.ndarray, margin: float = 1e-7) -> np.ndarray:
+        return (np.abs(spots - 0.5) <= 0.5 + margin).all(axis=-1)
