@@ -42,7 +42,7 @@ class Surface(Adjustable):
     The docstring's first paragraph tells students what the surface shows.
     """
 
-    domain: ClassVar[Domain]
+    domain: Domain
     start: ClassVar[tuple[float, float]]
     steps: ClassVar[int] = 300
     racers: ClassVar[tuple[str, ...]] = ("gd", "momentum")  # the optimizers that it opens with
@@ -52,7 +52,7 @@ class Surface(Adjustable):
     def error(self, x: Array, y: Array) -> Array:
         return sum((residual**2 for residual in self.residuals(x, y)), jnp.zeros(()))
 
-    def residuals(self, x: Array, y: Array) -> Sequence[Array]:
+    def residuals(self, x: Array, y: Array) -> Sequence[Array] | Array:
         raise NotImplementedError
 
     @property
@@ -63,7 +63,13 @@ class Surface(Adjustable):
         return self.error(w[0], w[1])
 
     def residuals_at(self, w: Array) -> Array:
-        return jnp.stack(list(self.residuals(w[0], w[1])))
+        return jnp.asarray(self.residuals(w[0], w[1]))
+
+
+def step_sizes_for(gd: float, momentum: float, length: float) -> dict[str, float]:
+    """η multiplies the gradient in the first two rules, and is about a step's length in the others."""
+    lengths = {"rprop": length, "rmsprop": length / 2, "adam": length, "adagrad": 5 * length}
+    return {"gd": gd, "momentum": momentum, **lengths}
 
 
 ASurface = TypeVar("ASurface", bound=Surface)
