@@ -1,5 +1,6 @@
-"""Say how a run ended. docs/explorer.md lists the tests; all are relative to the surface's own scale."""
+"""Say how a run ended. docs/verdicts.md lists the tests; all are relative to the surface's own scale."""
 
+from functools import cached_property
 from typing import NamedTuple
 
 import numpy as np
@@ -7,11 +8,12 @@ import numpy as np
 from ..optimizers import Descent, Stop
 from ..surfaces import Minimum, Surface, survey
 from ..wording import counted, point_text
-from .surroundings import RADII, surroundings
+from .motion import FAR_AWAY, OUTSIDE, Motion
+from .surroundings import CLOSE, TOUCHING, WIDE, Surroundings
 
-SAME_PLACE = 1e-3  # lengths here are shares of the domain's extent
-FAR_AWAY = 10.0
-RECENT = 0.2  # share of a run that shows what it is doing now
+OUT_OF_SIGHT = 1e9  # lengths here are shares of the domain's extent
+STANDSTILL = 1e-13
+FLAT = 1e-3  # as a share of the surface's height
 
 
 class Verdict(NamedTuple):
@@ -21,106 +23,145 @@ class Verdict(NamedTuple):
 
 
 def judge(descent: Descent, surface: Surface) -> Verdict:
-    if descent.stop == Stop.ARRIVED and (minimum := _minimum_at(descent.path[-1], surface)):
-        return _converged(descent, surface, minimum)
+    ending = Ending(descent, surface)
     # A run that blew up holds numbers whose squares overflow.
-    with np.errstate(over="ignore", invalid="ignore"):
-        domain = surface.domain
-        track = (descent.path - domain.low) / domain.extent - 0.5
+    with np.errstate(all="ignore"):
         if descent.stop == Stop.NOT_FINITE:
-            return _broke_down(descent, track)
-        if descent.stop == Stop.OUT_OF_STEPS and _runs_away(descent, track):
-            return Verdict("diverged", f"Diverged: still running away after {counted(descent.steps, 'step')}")
-        return _on_the_ground(descent, track, surface)
+            return ending.broke_down()
+        return ending.converged() or ending.diverged() or ending.on_a_pass_or_peak() or ending.unfinished()
 
 
-def _minimum_at(w: np.ndarray, surface: Surface) -> Minimum | None:
-    (x, y), (width, height) = w.tolist(), surface.domain.extent
-    for minimum in survey(surface).minima:
-        if abs(minimum.x - x) <= SAME_PLACE * width and abs(minimum.y - y) <= SAME_PLACE * height:
-            return minimum
-    return None
+class Ending:
+    """The end of one run on one surface. Each question returns a verdict, or None if it does not apply."""
 
+    def __init__(self, descent: Descent, surface: Surface) -> None:
+        self.descent, self.surface, self.scale = descent, surface, survey(surface)
+        self.end, self.error = descent.path[-1], descent.loss[-1]
+        self.stopped = descent.stop != Stop.OUT_OF_STEPS
+        self.steps = counted(descent.steps, "step")
 
-def _converged(descent: Descent, surface: Surface, minimum: Minimum | None) -> Verdict:
-    if minimum is None:
-        kind, place = "a", descent.path[-1]
-    else:
-        only_one = sum(other.is_global for other in survey(surface).minima) == 1
-        kind = "a local" if not minimum.is_global else "the global" if only_one else "a global"
-        place = minimum[:2]
-    where = point_text(place, surface.domain.extent)
-    return Verdict(
-        "converged", f"Converged to {kind} minimum {where} in {counted(descent.steps, 'step')}", minimum
-    )
+    @cached_property
+    def motion(self) -> Motion:
+        return Motion(self.descent, self.surface.domain)
 
+    @cached_property
+    def ground(self) -> Surroundings:
+        return Surroundings(self.descent, self.surface)
 
-def _broke_down(descent: Descent, track: np.ndarray) -> Verdict:
-    reach, error = np.abs(track[-1]).max(), descent.loss[-1]
-    overflowed = np.isinf(error) or abs(error) > 1e100 or np.abs(descent.loss[:-1]).max(initial=0) > 1e100
-    if descent.steps and (not np.isfinite(reach) or (reach > 0.5 and overflowed)):
-        return Verdict("diverged", f"Diverged: the numbers overflowed at step {descent.steps:,}")
-    what = "its gradient" if np.isfinite(error) else "E"
-    x, y = descent.path[-1]
-    return Verdict("undefined", f"Stopped at ({x:.4g}, {y:.4g}): {what} is undefined here")
+    @cached_property
+    def nearest(self) -> tuple[float, Minimum | None]:
+        """The closest marked minimum, after its distance."""
+        (x, y), (width, height) = self.end.tolist(), self.surface.domain.extent
+        distances = [(max(abs(m.x - x) / width, abs(m.y - y) / height), m) for m in self.scale.minima]
+        return min(distances, default=(np.inf, None))
 
+    @property
+    def marked_minimum(self) -> Minimum | None:
+        """The one that the run is at. A minimum as flat as x⁴ is wider than its mark."""
+        distance, minimum = self.nearest
+        if minimum and distance <= CLOSE:
+            level = (
+                self.descent.stop == Stop.ARRIVED
+                and abs(self.error - minimum.error) <= 1e-9 * self.scale.height
+            )
+            return minimum if level or distance <= TOUCHING else None
+        return None
 
-def _halves(values: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
-    """The stretch before the recent one, and the recent one."""
-    length = min(max(2, round(RECENT * len(values))), len(values) // 2) or 1
-    return values[-2 * length : -length], values[-length:]
+    @property
+    def floor(self) -> float:
+        """The lowest E that the run can hope for where it is."""
+        distance, minimum = self.nearest
+        return minimum.error if minimum and distance <= 2 * WIDE else self.scale.floor
 
+    def rests_within(self, radius: float) -> bool:
+        return self.stopped or self.motion.rests_within(radius)
 
-def _runs_away(descent: Descent, track: np.ndarray) -> bool:
-    reach, strides = np.abs(track).max(axis=1), np.abs(np.diff(track, axis=0)).max(axis=1)
-    if len(strides) < 2:
-        return bool(reach[-1] > FAR_AWAY and descent.loss[-1] > descent.loss[0])
-    earlier_strides, recent_strides = _halves(strides)
-    earlier_reach, recent_reach = _halves(reach)
-    spreading = recent_reach.max() > earlier_reach.max()
-    if recent_reach.max() > FAR_AWAY:
-        return bool(spreading and recent_strides.max() >= 0.999 * earlier_strides.max())
-    earlier_loss, recent_loss = _halves(descent.loss)
-    climbing = recent_loss.max() > max(earlier_loss.max(), descent.loss[0])
-    plunging = recent_loss.max() < earlier_loss.min()
-    accelerating = recent_strides.max() > 1.05 * strides[: -len(recent_strides)].max()
-    return bool(spreading and accelerating and recent_reach.max() > 0.5 and (climbing or plunging))
+    def place(self, point: np.ndarray | tuple[float, float]) -> str:
+        return point_text(point, self.surface.domain.extent)
 
+    def converged(self) -> Verdict | None:
+        if not self.rests_within(TOUCHING):
+            return None
+        if minimum := self.marked_minimum:
+            only_one = sum(other.is_global for other in self.scale.minima) == 1
+            kind = "a local" if not minimum.is_global else "the global" if only_one else "a global"
+            message = f"Converged to {kind} minimum {self.place(minimum[:2])} in {self.steps}"
+            return Verdict("converged", message, minimum)
+        if self.at_unmarked_minimum():
+            return Verdict("converged", f"Converged to a minimum {self.place(self.end)} in {self.steps}")
+        return None
 
-def _on_the_ground(descent: Descent, track: np.ndarray, surface: Surface) -> Verdict:
-    end, after = descent.path[-1], f"after {counted(descent.steps, 'step')}"
-    around = surroundings(surface, end)
-    strides = np.linalg.norm(np.diff(track, axis=0), axis=1)
-    earlier_strides, recent_strides = _halves(strides)
-    stopped = descent.stop != Stop.OUT_OF_STEPS
-    last_stride = 0 if stopped else strides[-2:].max()
+    def at_unmarked_minimum(self) -> bool:
+        ground = self.ground
+        if self.descent.stop == Stop.ARRIVED:
+            return ground.shape_at(TOUCHING) in ("minimum", "flat")
+        if ground.is_level_within(TOUCHING):
+            return ground.shape_at(TOUCHING) == "minimum" and not ground.is_a_shaft
+        # Rings can miss the way on along a crease, so there only the lowest ground known will do.
+        on_a_crease = (
+            not ground.is_level_within(FAR_AWAY) and ground.relief(CLOSE) > FLAT * CLOSE * self.scale.height
+        )
+        lowest = abs(self.error - self.scale.floor) <= 0.1 * ground.relief(TOUCHING)
+        return on_a_crease and lowest and ground.shape_at(CLOSE) == "minimum"
 
-    # Where rounding hides the closest ring's shape, the next one decides.
-    closest = around.touching if around.touching.relief > 0 else around.near
-    if last_stride <= RADII[0] and closest.is_minimum:
-        return _converged(descent, surface, _minimum_at(end, surface))
-    if last_stride <= RADII[1]:
-        where = point_text(end, surface.domain.extent)
-        level = descent.stop == Stop.ARRIVED or not descent["gradient"][-1].any()
-        if around.near.is_maximum:
-            return Verdict("maximum", f"At a maximum {where} {after}")
-        if around.near.is_saddle or (level and (around.near.rise < 0).any()):
-            return Verdict("saddle", f"At a saddle {where} {after}")
+    def broke_down(self) -> Verdict:
+        if (
+            self.descent.steps
+            and np.isfinite(self.error)
+            and (converged := self.marked_minimum and self.converged())
+        ):
+            return converged
+        reach = self.motion.reach
+        enormous = np.isinf(self.error) or (np.abs(self.descent.loss) > 1e100 * self.scale.height).any()
+        if self.descent.steps and (not reach < OUT_OF_SIGHT or (reach > OUTSIDE and enormous)):
+            return Verdict("diverged", f"Diverged: the numbers overflowed at step {self.descent.steps:,}")
+        return self.undefined(
+            "its gradient is undefined here" if np.isfinite(self.error) else "E is undefined here"
+        )
 
-    travelled = 0 if stopped else recent_strides.sum()
-    if not stopped and len(strides) >= 4 and travelled > 0:
-        # Comparing mean positions cancels the swings, whatever their period.
-        earlier_track, recent_track = _halves(track)
-        drift = np.linalg.norm(recent_track.mean(axis=0) - earlier_track.mean(axis=0))
-        dying_away = travelled < 0.8 * earlier_strides.sum()
-        if drift < 0.1 * travelled and not dying_away:
-            return Verdict("oscillating", f"Oscillating {after}")
+    def undefined(self, reason: str) -> Verdict:
+        x, y = self.end
+        return Verdict("undefined", f"Stopped at ({x:.4g}, {y:.4g}): {reason}")
 
-    scale = survey(surface)
-    recent_loss = _halves(descent.loss)[1]
-    no_progress = stopped or recent_loss[0] - recent_loss[-1] <= 0.01 * abs(recent_loss[0] - scale.floor)
-    if travelled < 0.01 and no_progress and around.wide.relief <= 1e-3 * scale.height:
-        return Verdict("stalled", f"Stalled on flat ground {after}")
-    if stopped:
-        return Verdict("stalled", f"Stalled {after}: the rule finds no way on")
-    return Verdict("moving", f"Still moving {after}")
+    def diverged(self) -> Verdict | None:
+        motion = self.motion
+        if self.stopped:
+            if self.ground.is_a_shaft and self.error < self.descent.loss[0]:
+                return Verdict("diverged", f"Diverged: E falls without end at {self.place(self.end)}")
+            thrown = (
+                motion.reach > FAR_AWAY and abs(self.error - self.descent.loss[0]) > 1e3 * self.scale.height
+            )
+            gone = motion.reach > OUT_OF_SIGHT or (thrown and self.error > self.descent.loss[0])
+            gone |= motion.reach > OUTSIDE and self.error < -1e100 * self.scale.height
+            return (
+                Verdict("diverged", f"Diverged: ran away in {self.steps}")
+                if gone and self.descent.steps
+                else None
+            )
+        if motion.blows_up or motion.plunges_below(self.scale.floor):
+            return Verdict("diverged", f"Diverged: still running away after {self.steps}")
+        return None
+
+    def on_a_pass_or_peak(self) -> Verdict | None:
+        if not (self.rests_within(CLOSE) and self.ground.is_level_within(CLOSE)):
+            return None
+        shape = self.ground.shape_at(TOUCHING if self.ground.is_level_within(TOUCHING**2) else CLOSE)
+        if shape in ("saddle", "maximum"):
+            return Verdict(shape, f"At a {shape} {self.place(self.end)} after {self.steps}")
+        return None
+
+    def unfinished(self) -> Verdict:
+        motion, after = self.motion, f"after {self.steps}"
+        still = self.stopped or motion.rests_within(STANDSTILL)
+        if not still and motion.swings_in_place(self.floor):
+            return Verdict("oscillating", f"Oscillating{', ever more widely,' * motion.widens} {after}")
+        crawling = still or (motion.travelled < WIDE and not motion.closes_in_on(self.floor))
+        if crawling and self.ground.relief(WIDE) <= FLAT * self.scale.height:
+            return Verdict("stalled", f"Stalled on flat ground {after}")
+        if self.stopped and np.isnan(self.ground.relief(TOUCHING)):
+            return self.undefined("the way down leads into a hole, and E is undefined there")
+        if self.stopped:
+            return Verdict("stalled", f"Stalled {after}: {self.descent.dead_end}")
+        if still:
+            return Verdict("stalled", f"Stalled {after}: the steps have shrunk to nothing")
+        return Verdict("moving", f"Still moving {after}")

@@ -14,16 +14,15 @@ def is_within(share: float, offset: Array, problem: Problem) -> Array:
     return (jnp.abs(offset) <= share * problem.extent).all()
 
 
-def way_to_bottom(problem: Problem, point: Point) -> Array:
+def way_to_bottom(hessian: Array, gradient: Array) -> Array:
     """The step to the bottom of the quadratic model, or NaNs where the surface does not curve upwards.
 
     A small gradient would not show a minimum: a plateau has one too.
     """
-    hessian = problem.hessian(point.w)
     # The floor of a level trough has no curvature along it, yet each of its points is a minimum.
-    slack = 1e-14 * jnp.abs(hessian) + 1e-40 * jnp.abs(hessian).max()
+    slack = 1e-14 * jnp.abs(hessian) + 1e-200 * jnp.abs(hessian).max()
     hessian += jnp.where(jnp.eye(len(hessian), dtype=bool), slack, 0)
-    return jnp.where(is_positive_definite(hessian), -solve(hessian, point.gradient), jnp.nan)
+    return jnp.where(is_positive_definite(hessian), -solve(hessian, gradient), jnp.nan)
 
 
 def has_arrived(problem: Problem, point: Point, first_error: Array, to_the_last_digit: Array) -> Array:
@@ -31,7 +30,7 @@ def has_arrived(problem: Problem, point: Point, first_error: Array, to_the_last_
 
     So a rule that gains many digits a step goes on `to_the_last_digit`, which costs it a step or two.
     """
-    way = way_to_bottom(problem, point)
+    way = way_to_bottom(problem.hessian(point.w), point.gradient)
     fall_left = -dot(point.gradient, way) / 2
     settled = (fall_left <= 1e-12 * jnp.abs(point.error)) | (
         is_within(VERY_NEAR, way, problem) & (fall_left <= VERY_NEAR**2 * jnp.abs(first_error - point.error))

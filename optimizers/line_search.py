@@ -63,7 +63,7 @@ def search_line(problem: Problem, here: Point, direction: Array, guess: Array, c
 
         promised = start.error + SUFFICIENT_DECREASE * distance * start.slope
         low_enough = trial.error <= jnp.minimum(promised, last.near.error) + noise
-        accepted = low_enough & (trial.error <= start.error) & (jnp.abs(trial.slope) <= -c2 * start.slope)
+        accepted = low_enough & (jnp.abs(trial.slope) <= -c2 * start.slope)
         # The tip of a cone has no gradient, and an E of −∞ ends the run: both are worth going to.
         improved = accepted | (point.error < best.to.error)
         to, alpha = either(improved, (point, distance / size), (best.to, best.alpha))

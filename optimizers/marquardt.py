@@ -27,7 +27,7 @@ class Trial(NamedTuple):
 
 @rule("lm", "Levenberg–Marquardt")
 class LevenbergMarquardt(Rule):
-    """Blend a short gradient step (large μ) with the Gauss–Newton step (small μ), bolder after each success."""
+    """Go from a short gradient step (large μ) towards Gauss–Newton (small μ) while steps succeed."""
 
     family = FAMILY
     formula = (

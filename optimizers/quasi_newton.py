@@ -60,7 +60,7 @@ class VariableMetric(Searching):
 
 @rule("dfp", "DFP")
 class DavidonFletcherPowell(VariableMetric):
-    """Davidon–Fletcher–Powell learns the curvature from its own steps, and needs accurate searches to do so."""
+    """Davidon–Fletcher–Powell learns the curvature from its own steps, if its searches are accurate."""
 
     formula = (
         _DIRECTION,

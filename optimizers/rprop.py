@@ -23,7 +23,8 @@ class Rprop(PerWeightRule):
 
     family = FAMILY
     formula = (
-        r"\eta_i \leftarrow a \, \eta_i \text{ if } g_i \text{ keeps its sign, } b \, \eta_i \text{ if it flips}",
+        r"\eta_i \leftarrow a \, \eta_i \text{ if } g_i \text{ keeps its sign, } "
+        r"b \, \eta_i \text{ if it flips}",
         r"\Delta w_i = -\eta_i \operatorname{sgn} g_i, \quad \eta_{\min} \le \eta_i \le \eta_{\max}",
     )
     worked = (r"\eta_i = $last_sizes \times $factor \to $sizes", r"\Delta w = -\eta_i \cdot $sign = $delta")
@@ -37,12 +38,12 @@ class Rprop(PerWeightRule):
         0.5, symbol="b", name="shrinkage", low=0.01, help="Factor when the sign flips", advanced=True
     )
     eta_min: float = setting(
-        1e-6, symbol="ηmin", name="least step", low=1e-30, high=1e30, slider=(1e-12, 1), log=True, advanced=True,
-        help="Lower bound of every ηᵢ",
+        1e-6, symbol="ηmin", name="least step", low=1e-30, high=1e30, slider=(1e-12, 1), log=True,
+        advanced=True, help="Lower bound of every ηᵢ",
     )  # fmt: skip
     eta_max: float = setting(
-        50, symbol="ηmax", name="largest step", low=1e-30, high=1e30, slider=(1e-3, 100), log=True, advanced=True,
-        help="Upper bound of every ηᵢ",
+        50, symbol="ηmax", name="largest step", low=1e-30, high=1e30, slider=(1e-3, 100), log=True,
+        advanced=True, help="Upper bound of every ηᵢ",
     )  # fmt: skip
 
     def fresh(self, w: Array) -> Signs:
@@ -82,11 +83,12 @@ class LastStep(NamedTuple):
 
 @rule("quickprop", "Quickprop")
 class Quickprop(PerWeightRule):
-    """Fit a parabola to each weight's last two slopes and jump to its bottom. Fast, and it can be unstable."""
+    """Fit a parabola to each weight's last two slopes and jump to its bottom: fast, but unstable."""
 
     family = FAMILY
     formula = (
-        r"\Delta w_i(t) = q_i \, \Delta w_i(t-1), \quad q_i = \frac{g_i(t)}{g_i(t-1) - g_i(t)}, \quad |q_i| \le \mu",
+        r"\Delta w_i(t) = q_i \, \Delta w_i(t-1), \quad "
+        r"q_i = \frac{g_i(t)}{g_i(t-1) - g_i(t)}, \quad |q_i| \le \mu",
         r"|q_i| = \mu \text{ downhill if the parabola has no bottom}",
         r"\Delta w_i = -\eta \, g_i \text{ if the weight was at rest}",
     )

@@ -91,7 +91,8 @@ def advance(rule: Rule, problem: Problem, run: Run, steps: Array) -> tuple[Run, 
     arrived = at_rest & has_arrived(problem, here, run.first_error, rule.finishes_fast & ~stuck)
     stop = jnp.where(arrived, Stop.ARRIVED, jnp.where(stuck, Stop.STUCK, Stop.OUT_OF_STEPS))
     stop = jnp.where(here.defined, stop, Stop.NOT_FINITE).astype(int)
-    record = {**here._asdict(), "evaluations": run.evaluations, **step.notes}
+    record = {**here._asdict(), "hessian": problem.hessian(here.w), "evaluations": run.evaluations}
+    record |= step.notes
     record |= {f"arrow {name}": arrow for name, arrow in step.arrows.items()}
     evaluations = run.evaluations + step.evaluations
     return Run(step.to, memory, run.first_error, run.step + 1, evaluations, stop), record

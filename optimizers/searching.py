@@ -14,7 +14,7 @@ from .tracing import either
 
 FAMILY = "Line searches and conjugate gradients"
 SEARCHES = ("wolfe", "exact")
-FIRST_REACH = 0.1  # the first trial of a run, as a share of the domain's extent
+FIRST_REACH = 0.01  # the first trial of a run, as a share of the domain's extent
 
 SEARCH_FORMULA = r"\Delta w = \alpha \, d, \quad \alpha \text{ from a line search}"
 RESTART_FORMULA = r"d = -g \text{ afresh if } d \text{ does not lead downhill}"
@@ -48,7 +48,7 @@ class Searching(Rule):
 
     search: float = choice(
         "wolfe", SEARCHES, name="line search",
-        help="Stop at a good enough point (the strong Wolfe conditions), or at the exact minimum along the line",
+        help="Stop at a good enough point (strong Wolfe), or at the exact minimum along the line",
     )  # fmt: skip
     c2: float = slope_left(0.1)
 
@@ -69,8 +69,8 @@ class Searching(Rule):
         return step
 
     def begin(self, problem: Problem, start: Point) -> Any:
-        unknown = jnp.full_like(start.error, jnp.inf)
-        return self.fresh(start.w), LastSearch(unknown, unknown, failed=jnp.array(True))
+        zero = jnp.zeros_like(start.error)
+        return self.fresh(start.w), LastSearch(zero, zero, failed=jnp.array(True))
 
     def advance(self, problem: Problem, here: Point, memory: Any, clock: Clock) -> tuple[Step, Any]:
         (own, last), g = memory, here.gradient
@@ -95,16 +95,15 @@ class Searching(Rule):
 
 def _first_guess(problem: Problem, g: Array, d: Array, last: LastSearch) -> Array:
     """The α at which E would fall as much as last time, unless that is a much longer step."""
-    longest = jnp.minimum(
-        FIRST_REACH * (problem.extent / jnp.abs(d)).min(), 100 * last.length / jnp.abs(d).max()
-    )
+    across = (problem.extent / jnp.abs(d)).min()
+    longest = jnp.minimum(across, 100 * last.length / jnp.abs(d).max())
     same_fall = last.fall / -dot(g, d)
-    return jnp.where(same_fall > 0, jnp.minimum(same_fall, longest), longest)
+    return jnp.where(same_fall > 0, jnp.minimum(same_fall, longest), FIRST_REACH * across)
 
 
 @rule("steepest", "Steepest descent")
 class SteepestDescent(Searching):
-    """Go straight downhill until E stops falling, then turn: with an exact search, always by a right angle."""
+    """Go straight downhill until E stops falling, then turn: after an exact search, by a right angle."""
 
     formula = (r"d = -g", SEARCH_FORMULA)
     worked = (SEARCH_WORKED,)

@@ -1,0 +1,99 @@
+"""What a run was doing as it ended, judged from its last steps alone."""
+
+from functools import cached_property
+
+import numpy as np
+
+from ..optimizers import Descent
+from ..surfaces import Domain
+
+STRETCHES = 4
+OUTSIDE = 0.5  # lengths here are shares of the domain's extent, and `reach` is taken from its middle
+FAR_AWAY = 10.0
+
+
+class Motion:
+    """The second half of a run, cut into equal stretches. A trend counts only if each stretch keeps to it."""
+
+    def __init__(self, descent: Descent, domain: Domain) -> None:
+        self.descent = descent
+        self.extent = np.array(domain.extent, float)
+        self.track = (descent.path - domain.low) / self.extent - 0.5
+        self.strides = _lengths(np.diff(self.track, axis=0))
+        self.reach = float(np.abs(self.track[-1]).max())
+        # An even number of steps holds both sides of a zigzag.
+        even = 2 * max(1, descent.steps // (4 * STRETCHES))
+        self.stretch = min(even, descent.steps // STRETCHES)
+
+    def stretches(self, values: np.ndarray) -> np.ndarray:
+        return values[-STRETCHES * self.stretch :].reshape(STRETCHES, self.stretch, *values.shape[1:])
+
+    @cached_property
+    def peak_errors(self) -> np.ndarray:
+        return self.stretches(self.descent.loss).max(axis=1)
+
+    @cached_property
+    def peak_strides(self) -> np.ndarray:
+        return self.stretches(self.strides).max(axis=1)
+
+    @cached_property
+    def travelled(self) -> float:
+        return float(self.strides[-STRETCHES * self.stretch :].sum())
+
+    def rests_within(self, radius: float) -> bool:
+        return len(self.strides) >= STRETCHES and bool(self.strides[-STRETCHES:].max() <= radius)
+
+    @property
+    def widens(self) -> bool:
+        return bool(self.stretch) and _grows(self.peak_strides) and _grows(self.peak_errors, by=0)
+
+    @property
+    def blows_up(self) -> bool:
+        """E has climbed above its start, by ever longer steps whose growth is not levelling off."""
+        loss = self.descent.loss
+        if self.reach > FAR_AWAY and self.stretch < 2:
+            return bool(loss[-1] > loss[:-1].max())
+        if not self.stretch or self.peak_errors[-1] <= loss[0]:
+            return False
+        if self.reach > FAR_AWAY and _grows(self.peak_errors - loss[0], by=0.05):
+            return True
+        growth = np.diff(np.log(self.peak_strides))
+        return self.widens and bool(growth[-1] > 0.9 * growth.mean())
+
+    def plunges_below(self, floor: float) -> bool:
+        """It has left the picture, below everything in it, down a slope that gets no gentler."""
+        if not self.stretch or self.reach <= OUTSIDE or self.descent.loss[-1] >= floor:
+            return False
+        slopes = self.stretches(_lengths(self.descent["gradient"] * self.extent)).max(axis=1)
+        falls = -np.diff(self.peak_errors)
+        keeps_on = _grows(slopes, by=-1e-12) or (self.reach > FAR_AWAY and slopes[-1] >= slopes[0])
+        return keeps_on and bool((falls > 0).all())
+
+    def swings_in_place(self, floor: float) -> bool:
+        """It goes to and fro, and neither drifts one way, nor calms down, nor keeps lowering E."""
+        if not self.stretch:
+            return False
+        places = self.stretches(self.track)
+        if _lengths(places[-1, -1] - places[0, 0]) >= 0.4 * self.travelled:
+            return False
+        middles = places.mean(axis=1)
+        drift = _lengths(middles[-1] - middles[0])
+        drifts = drift > max(0.9 * _lengths(np.diff(middles, axis=0)).sum(), self.peak_strides[-1])
+        calms = _grows(self.peak_strides[::-1], by=0.01)
+        improves = _grows(self.peak_errors[::-1] - floor, by=0.001)
+        return not (drifts or calms or improves)
+
+    def closes_in_on(self, floor: float) -> bool:
+        """The gap between E and the floor has lately shrunk by a hundredth or more."""
+        loss = self.descent.loss
+        before = loss[len(loss) // 2 - 1]
+        return bool(before - loss[-1] > 0.01 * abs(before - floor))
+
+
+def _lengths(vectors: np.ndarray) -> np.ndarray:
+    return np.hypot(vectors[..., 0], vectors[..., 1])
+
+
+def _grows(values: np.ndarray, by: float = 1e-9) -> bool:
+    """Whether each value exceeds the one before, by this share of it."""
+    return bool((np.diff(values) > by * np.abs(values[:-1])).all())
