@@ -9,9 +9,10 @@ from ..errors import InputError, quoted
 from ..optimizers import Rule
 from ..optimizers.runner import MAX_STEPS
 from ..settings import Adjustable, Value, split_spec
-from ..surfaces import Domain, Surface, find_surface
+from ..surfaces import Domain, Surface, find_surface, typed_surface
 from .problems import rule_for
 
+FIRST_SURFACE = "valley"
 MAX_RUNS = 8
 MAX_COORDINATE = 1e15
 
@@ -84,7 +85,7 @@ class View(Part):
 class Scene(Part):
     """Whatever is left out is the surface's own suggestion."""
 
-    surface: Choice = Choice(name="valley")
+    surface: Choice | None = None
     formula: str | None = None  # a typed E(x, y), in place of a built-in surface
     residuals: tuple[str, ...] = ()  # or typed residuals, with E = Σ r²
     domain: Box | None = None
@@ -103,9 +104,30 @@ class Scene(Part):
             )
         return given
 
+    @model_validator(mode="after")
+    def _one_surface(self) -> Self:
+        if (self.surface is not None) + (self.formula is not None) + bool(self.residuals) > 1:
+            raise InputError("Give only one of a surface, a formula and a list of residuals.")
+        if self.domain and not self.is_typed:
+            raise InputError(
+                "A built-in surface has its own domain. Leave the domain out, or type a formula."
+            )
+        if self.domain:
+            Domain(*self.domain).check()
+        return self
+
+    @property
+    def is_typed(self) -> bool:
+        return self.formula is not None or bool(self.residuals)
+
     @cached_property
     def ground(self) -> Surface:
-        return find_surface(self.surface.name)().adjusted(self.surface.settings)
+        if self.is_typed:
+            return typed_surface(
+                self.formula, self.residuals, self.domain and Domain(*self.domain), self.start
+            )
+        chosen = self.surface or Choice(name=FIRST_SURFACE)
+        return find_surface(chosen.name)().adjusted(chosen.settings)
 
     @cached_property
     def rules(self) -> list[Rule]:
@@ -122,11 +144,28 @@ class Scene(Part):
 
     def completed(self) -> "Scene":
         """The same scene with nothing left out."""
-        return self.model_copy(
-            update={
-                "surface": Choice.of(self.ground),
-                "start": self.first_point,
-                "optimizers": tuple(map(Choice.of, self.rules)),
-                "steps": self.step_limit,
-            }
+        return Scene(
+            surface=None if self.is_typed else Choice.of(self.ground),
+            formula=self.formula,
+            residuals=self.residuals,
+            domain=self.ground.domain if self.is_typed else None,
+            start=self.first_point,
+            optimizers=tuple(map(Choice.of, self.rules)),
+            steps=self.step_limit,
+            view=self.view.model_copy(update={"selected": min(self.view.selected, len(self.rules) - 1)}),
         )
+
+    def with_racers_of(self, previous: "Scene") -> "Scene":
+        """Bring along a line-up that the user chose, with each η as far from the suggested one as it was."""
+        if [rule.name for rule in previous.rules] == [split_spec(spec)[0] for spec in previous.ground.racers]:
+            return self
+        choices = []
+        for rule in previous.rules:
+            settings = rule.values()
+            if "eta" in settings:
+                before, now = (
+                    rule_for(scene.ground, rule.name, {}).values()["eta"] for scene in (previous, self)
+                )
+                settings["eta"] = float(f"{float(settings['eta']) * float(now) / float(before):.3g}")
+            choices.append(Choice(name=rule.name, settings=settings))
+        return Scene.model_validate({**self.model_dump(), "optimizers": choices})

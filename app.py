@@ -1,0 +1,31 @@
+"""Errorscape's pages and routes. Run `errorscape`, or `streamlit run app.py`."""
+
+import importlib.util
+import sys
+from pathlib import Path
+
+import streamlit as st
+
+# A checkout runs without being installed, whatever its folder is called.
+if "errorscape" not in sys.modules:
+    _spec = importlib.util.spec_from_file_location("errorscape", Path(__file__).with_name("__init__.py"))
+    assert _spec and _spec.loader
+    sys.modules["errorscape"] = importlib.util.module_from_spec(_spec)
+    _spec.loader.exec_module(sys.modules["errorscape"])
+
+from errorscape.pages.explorer import explorer
+from errorscape.server.lifespan import lifespan
+from errorscape.server.routes import MIDDLEWARE, ROUTES
+from errorscape.views.mount import LOGO
+
+
+def main() -> None:
+    st.set_page_config(page_title="Errorscape", page_icon=LOGO, layout="wide")
+    st.logo(LOGO, size="large")
+    pages = [
+        st.Page(explorer, title="Explorer", default=True),
+    ]
+    st.navigation(pages, position="top").run()
+
+
+app = st.App(main, routes=ROUTES, middleware=MIDDLEWARE, lifespan=lifespan)

@@ -1,0 +1,45 @@
+"""Race optimizers over a surface."""
+
+import argparse
+
+from .output import print_json, print_table
+
+
+def add_options(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument("--surface", metavar="NAME", help="such as rosenbrock or valley:condition=100")
+    parser.add_argument("--formula", metavar="TEXT", help="a typed E(x, y) in place of --surface")
+    parser.add_argument(
+        "--residual",
+        action="append",
+        default=[],
+        metavar="TEXT",
+        help="a typed residual r; E is the sum of r^2",
+    )
+    parser.add_argument("--domain", metavar="X0,X1,Y0,Y1", help="the frame of a typed surface")
+    parser.add_argument("--start", metavar="X,Y", help="default: the surface's own")
+    parser.add_argument(
+        "--optimizer", action="append", default=[], metavar="SPEC",
+        help="such as momentum:eta=0.001,gamma=0.9; repeat it for a race",
+    )  # fmt: skip
+    parser.add_argument("--steps", type=int, metavar="N", help="the most steps that a run may take")
+
+
+def run(options: argparse.Namespace) -> None:
+    from ..experiments.race import race
+
+    runs = race(
+        options.surface,
+        options.optimizer,
+        start=options.start,
+        steps=options.steps,
+        formula=options.formula,
+        residuals=options.residual,
+        domain=options.domain,
+    )
+    if options.json:
+        print_json([run.as_dict() for run in runs])
+    else:
+        rows = (
+            [run.optimizer, run.steps, run.evaluations, f"{run.loss[-1]:.6g}", run.message] for run in runs
+        )
+        print_table(["Optimizer", "Steps", "Evaluations", "Final E", "Verdict"], rows)

@@ -1,0 +1,30 @@
+"""Rules and surfaces as the pages show them. Controls are built from these descriptions."""
+
+from dataclasses import asdict
+from functools import lru_cache
+from typing import Any
+
+from latex2mathml.converter import convert
+
+from ..optimizers import Rule
+from ..settings import Adjustable
+
+
+@lru_cache(maxsize=1024)
+def typeset(latex: str) -> str:
+    """MathML, which browsers draw by themselves. The LaTeX is always ours, never a user's text."""
+    return convert(latex)
+
+
+def describe(subject: Adjustable | type[Adjustable]) -> dict[str, Any]:
+    return {
+        "name": subject.name,
+        "title": subject.title,
+        "summary": subject.summary(),
+        "formula": [typeset(line) for line in subject.formula],
+        "settings": [{"key": key, **asdict(setting)} for key, setting in subject.settings().items()],
+    }
+
+
+def describe_rule(kind: type[Rule]) -> dict[str, Any]:
+    return {**describe(kind), "family": kind.family, "defaults": kind().values()}

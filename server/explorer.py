@@ -1,0 +1,146 @@
+"""What the explorer asks of the socket."""
+
+from dataclasses import asdict
+from functools import cache
+from typing import Any
+
+import numpy as np
+
+from ..errors import InputError, validated
+from ..experiments import contours, progress
+from ..experiments.inspector import explain
+from ..experiments.link import from_link, to_link
+from ..experiments.problems import obstacle
+from ..experiments.race import Run, run_rule
+from ..experiments.scene import MAX_RUNS, Box, Part, Scene
+from ..experiments.stability import stability_limit
+from ..optimizers import RULES
+from ..optimizers.schedules import SCHEDULE_FORMULAS
+from ..surfaces import SURFACES, Domain, Surface, survey
+from .describe import describe, describe_rule, typeset
+
+MAX_PAGE_STEPS = 10_000
+
+
+class Opening(Part):
+    link: str = ""
+    scene: Scene | None = None  # in place of a link
+    previous: Scene | None = None  # the scene whose line-up comes along to a new surface
+
+
+class Drawing(Part):
+    scene: Scene
+    frame: Box | None = None  # the part of the plane whose ground the page lacks
+
+
+@cache
+def _catalogue() -> dict[str, Any]:
+    return {
+        "rules": [describe_rule(kind) for kind in RULES.values()],
+        "surfaces": {name: kind.title for name, kind in SURFACES.items()},
+        "schedules": {name: typeset(line) for name, line in SCHEDULE_FORMULAS.items() if name != "constant"},
+        "limits": {"runs": MAX_RUNS, "steps": MAX_PAGE_STEPS},
+    }
+
+
+def catalogue(request: dict[str, Any]) -> dict[str, Any]:
+    return _catalogue()
+
+
+def _within_limits(scene: Scene) -> Scene:
+    if scene.step_limit > MAX_PAGE_STEPS:
+        raise InputError(f"The page draws at most {MAX_PAGE_STEPS:,} steps. For more, use `errorscape race`.")
+    return scene
+
+
+def open_scene(request: dict[str, Any]) -> dict[str, Any]:
+    """Check a link or a scene, and fill in whatever it leaves out."""
+    opening = validated(Opening, request)
+    scene = opening.scene or from_link(opening.link)
+    if opening.previous:
+        scene = scene.with_racers_of(opening.previous)
+    scene = _within_limits(scene).completed()
+    return {"scene": scene.model_dump(), "surface": {**describe(scene.ground), "domain": scene.ground.domain}}
+
+
+def draw(request: dict[str, Any]) -> dict[str, Any]:
+    """Run the race, and return all that the page draws of it."""
+    drawing = validated(Drawing, request)
+    scene = _within_limits(drawing.scene)
+    surface, view = scene.ground, scene.view
+    obstacles = [obstacle(type(rule), surface) for rule in scene.rules]
+    runs = [
+        None if reason else run_rule(rule, surface, scene.first_point, scene.step_limit)
+        for rule, reason in zip(scene.rules, obstacles, strict=True)
+    ]
+    shown = [
+        _run(run, scene) if run else _absent(reason) for run, reason in zip(runs, obstacles, strict=True)
+    ]
+    selected = runs[min(view.selected, len(runs) - 1)]
+    return {
+        "link": to_link(scene),
+        "runs": shown,
+        "axes": _axes(shown, scene),
+        "limit": selected and stability_limit(selected.rule, surface),
+        "explanation": selected and _explanation(selected, surface, view.step),
+        "ground": drawing.frame and _ground(surface, drawing.frame, view.mode),
+    }
+
+
+def _run(run: Run, scene: Scene) -> dict[str, Any]:
+    return {
+        "status": run.status,
+        "message": run.message,
+        "steps": run.steps,
+        "evaluations": run.evaluations,
+        "path": run.path,
+        "loss": run.loss,
+        "measured": progress.measured(run, scene.ground, scene.view.measure),
+        "spent": run.descent["evaluations"][: run.steps + 1] if scene.view.against == "evaluations" else None,
+    }
+
+
+def _absent(reason: str | None) -> dict[str, Any]:
+    nothing = dict.fromkeys(("path", "loss", "measured"), np.empty(0))
+    return {"status": "unavailable", "message": reason, "steps": 0, "evaluations": 0, **nothing}
+
+
+def _axes(runs: list[dict[str, Any]], scene: Scene) -> dict[str, Any]:
+    steady = [run for run in runs if run["status"] not in ("diverged", "unavailable")]
+    against = scene.view.against
+    reached = [run[against] for run in steady]
+    return {
+        "x": progress.horizontal_axis(against, reached, max([scene.step_limit, *reached]))._asdict(),
+        "y": progress.vertical_axis(
+            scene.view.measure, scene.ground, [run["measured"] for run in steady]
+        )._asdict(),
+    }
+
+
+def _explanation(run: Run, surface: Surface, step: int | None) -> dict[str, Any] | None:
+    if step is None or step >= run.steps:
+        return None
+    explanation = explain(run, surface, step)
+    return {**asdict(explanation), "step": step, "lines": [typeset(line) for line in explanation.lines]}
+
+
+def _ground(surface: Surface, frame: tuple[float, ...], mode: str) -> dict[str, Any]:
+    window = Domain(*frame)
+    window.check()
+    relief = contours.relief(surface, window)
+    ground = {
+        "frame": frame,
+        "levels": relief.levels,
+        "minima": [low._asdict() for low in survey(surface).minima],
+    }
+    if mode == "3d":
+        mesh = {"x": relief.x[::2], "y": relief.y[::2], "errors": relief.errors[::2, ::2]}
+        return {**ground, "mesh": {**mesh, "ceiling": contours.ceiling(relief)}}
+    return {**ground, "bands": [band._asdict() for band in contours.bands(relief)]}
+
+
+def warm_up() -> None:
+    """Compile the opening scene while the browser is still loading the page."""
+    _catalogue()
+    scene = Scene().completed()
+    draw({"scene": scene.model_dump(), "frame": scene.ground.domain})

@@ -1,0 +1,60 @@
+"""The live socket. Each JSON request gets one binary reply, and the connection holds no state."""
+
+import logging
+from collections.abc import Callable
+from contextlib import suppress
+from typing import Any
+from urllib.parse import urlsplit
+
+from pydantic_core import from_json
+from starlette.concurrency import run_in_threadpool
+from starlette.websockets import WebSocket, WebSocketDisconnect
+
+from ..errors import InputError
+from . import explorer
+from .wire import encode
+
+MAX_REQUEST_CHARACTERS = 64_000
+
+HANDLERS: dict[str, Callable[[dict[str, Any]], dict[str, Any]]] = {
+    "catalogue": explorer.catalogue,
+    "open": explorer.open_scene,
+    "draw": explorer.draw,
+}
+
+
+def _handle(text: str) -> dict[str, Any]:
+    if len(text) > MAX_REQUEST_CHARACTERS:
+        raise InputError(f"That is too long to send: the limit is {MAX_REQUEST_CHARACTERS:,} characters.")
+    try:
+        request = from_json(text)
+        handler = HANDLERS[request.pop("ask")]
+    except (ValueError, KeyError, TypeError, AttributeError):
+        raise InputError("The server could not read that request. Reload the page.") from None
+    return handler(request)
+
+
+def answer(text: str) -> bytes:
+    try:
+        return encode(_handle(text))
+    except InputError as error:
+        return encode({"error": str(error), "details": vars(error)})
+    except Exception:
+        logging.getLogger(__name__).exception("A request failed")
+        return encode({"error": "Something went wrong on the server. Its log has the details."})
+
+
+def _is_from_our_page(socket: WebSocket) -> bool:
+    """Browsers always name the page's origin. Other programs need not."""
+    origin = socket.headers.get("origin")
+    return origin is None or urlsplit(origin).netloc == socket.headers.get("host")
+
+
+async def serve_socket(socket: WebSocket) -> None:
+    if not _is_from_our_page(socket):
+        await socket.close()
+        return
+    await socket.accept()
+    with suppress(WebSocketDisconnect):
+        while (message := await socket.receive())["type"] == "websocket.receive":
+            await socket.send_bytes(await run_in_threadpool(answer, message.get("text") or ""))

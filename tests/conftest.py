@@ -1,0 +1,52 @@
+import os
+
+import pytest
+from hypothesis import settings
+
+from benchmarks.harness import CHROMIUM, PROJECTOR, chromium, serving
+
+settings.register_profile("seeded", derandomize=True, deadline=None, database=None, max_examples=40)
+settings.load_profile("seeded")
+
+
+@pytest.fixture(scope="session")
+def server():
+    """A running app, with its `url` and `process`."""
+    with serving() as running:
+        yield running
+
+
+@pytest.fixture(scope="session")
+def browser():
+    if not CHROMIUM:
+        (pytest.fail if os.environ.get("CI") else pytest.skip)("Browser tests need Chromium on PATH.")
+    with chromium() as launched:
+        yield launched
+
+
+@pytest.fixture
+def new_page(browser):
+    """Opens a page in a browser profile of its own. A script error or an outside request fails the test."""
+    contexts, faults = [], []
+
+    def note_if_outside(url):
+        if not url.startswith(("http://localhost:", "ws://localhost:", "blob:", "data:")):
+            faults.append(f"contacted {url}")
+
+    def open_page(**options):
+        contexts.append(browser.new_context(**{"viewport": PROJECTOR, **options}))
+        page = contexts[-1].new_page()
+        page.on("pageerror", lambda error: faults.append(error.stack or error.message))
+        page.on("request", lambda request: note_if_outside(request.url))
+        page.on("websocket", lambda socket: note_if_outside(socket.url))
+        return page
+
+    yield open_page
+    for context in contexts:
+        context.close()
+    assert not faults
+
+
+@pytest.fixture
+def page(new_page):
+    return new_page()

@@ -1,0 +1,128 @@
+/** The surface from above: bands of height on one canvas, and the paths on another. */
+
+import { Plot } from "../shared/plot.js";
+import { groundColour } from "../shared/theme.js";
+import { listenToGestures } from "./gestures.js";
+import { Pen } from "./pen.js";
+
+/** @typedef {import("./session.js").Frame} Frame */
+
+const CORNER = 65535;
+const MAX_ZOOM = 1e7;
+const MAX_STRETCH = 3;
+
+/** Round to what a thousandth of `span` needs, to keep links short. @param {number} value @param {number} span */
+export const roundFor = (value, span) =>
+  Number(value.toFixed(Math.max(0, Math.min(40, 3 - Math.floor(Math.log10(span))))));
+
+export class ContourMap {
+  dragPans = false;
+  #context;
+  #painted = [];
+
+  /** @param {import("./main.js").Context} context @param {() => void} repaint */
+  constructor(context, repaint) {
+    const { session, playback, signal } = context;
+    this.#context = context;
+    const onresize = () => {
+      repaint();
+      session.redraw();
+    };
+    const label = "Contour map. Arrow keys move the start, Shift and arrows pan, plus and minus zoom.";
+    this.plot = new Plot({ label, margin: { l: 3.2, r: 0.6, t: 0.4, b: 2.3 }, layers: 2, onresize, signal });
+    this.element = this.plot.element;
+    Object.assign(this.plot.area, { tabIndex: 0, role: "application" });
+
+    const place = (/** @type {number} */ x, /** @type {number} */ y) => {
+      const [x0, x1, y0, y1] = this.frame();
+      const [across, down] = [x / this.plot.width, y / this.plot.height].map((at) =>
+        Math.min(1, Math.max(0, at)),
+      );
+      const start = [roundFor(x0 + across * (x1 - x0), x1 - x0), roundFor(y1 - down * (y1 - y0), y1 - y0)];
+      playback.skipToEnd();
+      session.edit((scene) => Object.assign(scene, { start }));
+    };
+    /** @param {(frame: Frame, width: number, height: number) => Frame} move */
+    const reframe = (move) => {
+      const [x0, x1, y0, y1] = move(this.frame(), this.plot.width, this.plot.height);
+      const zoom = (session.surface.domain[1] - session.surface.domain[0]) / (x1 - x0);
+      if (zoom > MAX_ZOOM || zoom < 1e-3) return;
+      const window = [x0, x1, y0, y1].map((edge, i) => roundFor(edge, (i < 2 ? x1 - x0 : y1 - y0) / 10));
+      session.look({ window });
+      repaint();
+    };
+    /** @type {import("./gestures.js").MapActions} */
+    this.actions = {
+      place,
+      dragPans: () => this.dragPans,
+      nudge: (dx, dy) =>
+        place(this.plot.toX(session.scene.start[0]) + dx, this.plot.toY(session.scene.start[1]) + dy),
+      pan: (dx, dy) =>
+        reframe(([x0, x1, y0, y1], width, height) => {
+          const [right, up] = [(-dx / width) * (x1 - x0), (dy / height) * (y1 - y0)];
+          return [x0 + right, x1 + right, y0 + up, y1 + up];
+        }),
+      zoom: (factor, x = this.plot.width / 2, y = this.plot.height / 2) =>
+        reframe((frame, width, height) => {
+          const [x0, x1, y0, y1] = frame;
+          const fixed = [x0 + (x / width) * (x1 - x0), y1 - (y / height) * (y1 - y0)];
+          return frame.map((edge, i) => fixed[i >> 1] + (edge - fixed[i >> 1]) / factor);
+        }),
+    };
+    listenToGestures(this.plot.area, this.actions);
+  }
+
+  /** The window, widened so that right angles look right, unless the two weights' scales differ greatly. @returns {Frame} */
+  frame() {
+    const { scene, surface } = this.#context.session;
+    const [x0, x1, y0, y1] = scene.view.window ?? surface.domain;
+    this.plot.measure();
+    const shape = (x1 - x0) / (y1 - y0);
+    if (!this.plot.width || shape > MAX_STRETCH || shape < 1 / MAX_STRETCH) return [x0, x1, y0, y1];
+    const perPixel = Math.max((x1 - x0) / this.plot.width, (y1 - y0) / this.plot.height);
+    const [dx, dy] = [
+      (perPixel * this.plot.width - (x1 - x0)) / 2,
+      (perPixel * this.plot.height - (y1 - y0)) / 2,
+    ];
+    return [x0 - dx, x1 + dx, y0 - dy, y1 + dy];
+  }
+
+  /** @type {import("./overlay.js").Projection} */
+  project = (x, y) => [this.plot.toX(x), this.plot.toY(y)];
+
+  paintGround() {
+    const { session, theme } = this.#context;
+    const frame = this.frame();
+    const wanted = [session.ground, theme.ink, theme.size, this.plot.width, this.plot.height, ...frame];
+    if (wanted.every((part, i) => part === this.#painted[i])) return;
+    this.#painted = wanted;
+    const axis = (title, range) => ({ title, range, grid: false });
+    this.plot.setAxes(axis("x", frame.slice(0, 2)), axis("y", frame.slice(2)), theme);
+
+    // While a zoom or a pan waits for its new contours, the old ones are stretched to fit.
+    const [x0, x1, y0, y1] = session.ground.frame;
+    const [[left, bottom], [right, top]] = [this.project(x0, y0), this.project(x1, y1)];
+    const [across, up] = [(right - left) / CORNER, (top - bottom) / CORNER];
+    const context = this.plot.clear(0);
+    const { bands = [] } = session.ground;
+    Object.assign(context, { lineWidth: 1, lineJoin: "bevel", lineCap: "butt" });
+    for (const [level, { points, starts }] of bands.entries()) {
+      context.beginPath();
+      for (let outline = 1; outline < starts.length; outline++) {
+        for (let i = starts[outline - 1]; i < starts[outline]; i++) {
+          const [x, y] = [left + across * points[2 * i], bottom + up * points[2 * i + 1]];
+          if (i === starts[outline - 1]) context.moveTo(x, y);
+          else context.lineTo(x, y);
+        }
+      }
+      context.fillStyle = groundColour(theme, level / (bands.length - 1));
+      context.strokeStyle = groundColour(theme, level / (bands.length - 1) + 0.33);
+      context.fill("evenodd");
+      context.stroke();
+    }
+  }
+
+  pen() {
+    return new Pen(this.plot.clear(1), this.#context.theme, this.plot);
+  }
+}

@@ -1,0 +1,149 @@
+/** The surface in 3-D. Plotly draws it once; paths go on a canvas above, so no slider disturbs the camera. */
+
+import { h } from "../shared/dom.js";
+import { baseLayout, cleared, PLOTLY_CONFIG } from "../shared/plot.js";
+import { groundColour } from "../shared/theme.js";
+import { Pen } from "./pen.js";
+
+const FIRST_EYE = [-0.75, -1.5, 1.15];
+const CENTRE = { x: 0, y: 0, z: -0.18 };
+
+/** @param {number[]} matrix 4 × 4, by columns @param {number[]} vector */
+const times = (matrix, vector) =>
+  [0, 1, 2, 3].map((row) => vector.reduce((sum, value, column) => sum + matrix[4 * column + row] * value, 0));
+
+export class Landscape {
+  #context;
+  #repaint;
+  #plotly = h("div", { class: "scene" });
+  #canvas = h("canvas");
+  #painted = [];
+  element = h(
+    "div",
+    { class: "plot landscape", role: "img", "aria-label": "The surface in 3-D" },
+    this.#plotly,
+    this.#canvas,
+  );
+
+  /** @param {import("./main.js").Context} context @param {() => void} repaint */
+  constructor(context, repaint) {
+    this.#context = context;
+    this.#repaint = repaint;
+    const observer = new ResizeObserver(() => this.element.clientWidth && repaint());
+    observer.observe(this.element);
+    context.signal.addEventListener("abort", () => {
+      observer.disconnect();
+      Plotly.purge(this.#plotly);
+    });
+    const eye = () => context.session.scene.view.camera ?? FIRST_EYE;
+    this.actions = {
+      /** @param {number} factor */
+      zoom: (factor) => context.session.look({ camera: eye().map((at) => Number((at / factor).toFixed(3))) }),
+    };
+  }
+
+  /** @returns {import("./session.js").Frame} */
+  frame() {
+    const { scene, surface } = this.#context.session;
+    return scene.view.window ?? surface.domain;
+  }
+
+  /** Plotly has no public way to project a point, so this reads its scene. A browser test watches over it. */
+  get #scene() {
+    return this.#plotly._fullLayout?.scene?._scene;
+  }
+
+  /** @type {import("./overlay.js").Projection} */
+  project = (x, y, error) => {
+    const scene = this.#scene;
+    if (!scene?.glplot) return [Number.NaN, Number.NaN];
+    const { model, view, projection } = scene.glplot.cameraParams;
+    const { levels, mesh } = this.#context.session.ground;
+    const z = Math.max(levels[0], Math.min(error, mesh.ceiling));
+    const scaled = [x, y, z].map((value, axis) => value * scene.dataScale[axis]);
+    const [across, up, , depth] = times(projection, times(view, times(model, [...scaled, 1])));
+    if (!(depth > 0)) return [Number.NaN, Number.NaN];
+    return [((1 + across / depth) * this.width) / 2, ((1 - up / depth) * this.height) / 2];
+  };
+
+  paintGround() {
+    const { session, theme } = this.#context;
+    const { ground } = session;
+    const eye = session.scene.view.camera ?? FIRST_EYE;
+    const { clientWidth: width, clientHeight: height } = this.element;
+    const wanted = [ground, theme.ink, theme.size, width, height, ...eye];
+    if (!ground.mesh || wanted.every((part, i) => part === this.#painted[i])) return;
+    const isFirst = !this.#painted.length;
+    this.#painted = wanted;
+    Object.assign(this, { width, height });
+    Object.assign(this.#canvas, { width: width * devicePixelRatio, height: height * devicePixelRatio });
+
+    const { x, y, errors, ceiling } = ground.mesh;
+    const [low, high] = [ground.levels[0], ground.levels.at(-1)];
+    const rows = Array.from(y, (_, row) => Array.from(errors.subarray(row * x.length, (row + 1) * x.length)));
+    // Each band has its colour from the map, so its edges show as contours here too.
+    const colorscale = Array.from(ground.levels.slice(1), (level, band) => {
+      const colour = groundColour(theme, 0.25 + (1.25 * band) / (ground.levels.length - 2));
+      return [ground.levels[band], level].map((edge) => [(edge - low) / (high - low), colour]);
+    }).flat();
+    const quiet = { highlight: false };
+    const surface = {
+      ...{
+        type: "surface",
+        x,
+        y,
+        z: rows,
+        colorscale,
+        cmin: low,
+        cmax: high,
+        showscale: false,
+        hoverinfo: "skip",
+      },
+      contours: { x: quiet, y: quiet, z: quiet },
+      lighting: { ambient: 0.72, diffuse: 0.45, specular: 0.05 },
+    };
+    const axis = (text, range) => ({
+      title: { text },
+      range,
+      nticks: 5,
+      gridcolor: theme.faint,
+      zeroline: false,
+      showspikes: false,
+    });
+    const scene = {
+      xaxis: axis("x", ground.frame.slice(0, 2)),
+      yaxis: axis("y", ground.frame.slice(2)),
+      zaxis: axis("E", [low - 0.01 * (ceiling - low), ceiling]),
+      aspectratio: { x: 1.15, y: 1.15, z: 0.6 },
+      camera: { eye: { x: eye[0], y: eye[1], z: eye[2] }, center: CENTRE },
+      dragmode: "turntable",
+      hovermode: false,
+    };
+    const layout = { ...baseLayout(theme), width, height, margin: { l: 0, r: 0, t: 0, b: 0 }, scene };
+    Plotly.react(this.#plotly, [surface], layout, { ...PLOTLY_CONFIG, staticPlot: false }).then(() => {
+      if (isFirst) this.#follow();
+    });
+  }
+
+  /** Repaint the paths whenever Plotly repaints the surface, and keep the camera in the scene. */
+  #follow() {
+    const glplot = this.#scene?.glplot;
+    if (!glplot) return;
+    const { onrender } = glplot;
+    glplot.onrender = () => {
+      onrender();
+      this.#repaint();
+    };
+    this.#plotly.on("plotly_relayout", () => {
+      const { eye } = this.#scene.getCamera();
+      const camera = [eye.x, eye.y, eye.z].map((at) => Number(at.toFixed(3)));
+      this.#painted.splice(-3, 3, ...camera);
+      this.#context.session.look({ camera });
+    });
+    this.#repaint();
+  }
+
+  pen() {
+    return new Pen(cleared(this.#canvas, this.width, this.height), this.#context.theme, this);
+  }
+}

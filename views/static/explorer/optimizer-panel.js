@@ -1,0 +1,65 @@
+/** The selected run's rule: its formula and its settings. */
+
+import { rulePicker, settingsForm } from "../shared/controls.js";
+import { formatNumber, h, setText, showFormula } from "../shared/dom.js";
+import { swatch } from "../shared/markers.js";
+
+/** @param {import("./main.js").Context} context @returns {import("./main.js").Part} */
+export function optimizerPanel(context) {
+  const { session, playback } = context;
+  const picker = rulePicker("Optimizer", session.catalogue.rules, (name) => {
+    const { scene } = session;
+    playback.skipToEnd();
+    session.open({
+      ...scene,
+      optimizers: scene.optimizers.with(scene.view.selected, { name, settings: {} }),
+    });
+  });
+  picker.classList.add("grow");
+  const [badge, formula, summary, settings] = [
+    h("span"),
+    h("div", { class: "formula" }),
+    h("p", { class: "soft" }),
+    h("div"),
+  ];
+  const heading = h("div", { class: "row heading" }, badge, picker);
+  const element = h(
+    "section",
+    { class: "card optimizer", "aria-label": "Selected optimizer" },
+    heading,
+    settings,
+    formula,
+    summary,
+  );
+
+  const shown = { name: "", lines: "", badge: "" };
+  let form;
+  /** Whether this part of the panel is out of date. @param {keyof shown} part @param {string} wanted */
+  const changed = (part, wanted) => shown[part] !== wanted && Object.assign(shown, { [part]: wanted });
+
+  return {
+    element,
+    render() {
+      const [{ name, settings: values }, index] = [session.selected, session.scene.view.selected];
+      const [rule, colour] = [session.rule(name), context.theme.runs[index]];
+      if (changed("badge", `${index}${colour}`)) {
+        badge.replaceChildren(swatch(index, colour));
+        element.style.setProperty("--accent", colour);
+      }
+      if (changed("name", name)) {
+        picker.value = name;
+        setText(summary, rule.summary);
+        form = settingsForm(rule.settings, (key, value) => {
+          playback.skipToEnd();
+          session.edit(() => Object.assign(session.selected.settings, { [key]: value }));
+        });
+        settings.replaceChildren(form.element);
+      }
+      const lines = [...rule.formula, session.catalogue.schedules[values.schedule]].filter(Boolean);
+      if (changed("lines", lines.join())) showFormula(formula, lines);
+      form.set(values);
+      const { limit } = session.picture;
+      form.controls.eta?.mark(limit, `stable below ${formatNumber(limit)}`);
+    },
+  };
+}

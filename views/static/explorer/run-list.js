@@ -1,0 +1,87 @@
+/** The legend: each run with its settings and verdict. Choosing one brings up its sliders. */
+
+import { rulePicker } from "../shared/controls.js";
+import { formatNumber, h, iconButton, setText } from "../shared/dom.js";
+import { swatch } from "../shared/markers.js";
+
+/** The settings that tell runs of one rule apart. @param {any} rule @param {Record<string, any>} values */
+function settingsText(rule, values) {
+  const worthNaming = ({ key, advanced, kind, only_with }) =>
+    (!only_with || only_with[1].includes(values[only_with[0]])) &&
+    (values[key] !== rule.defaults[key] ||
+      (!advanced && kind === "number" && ["eta", "gamma"].includes(key)));
+  const text = ({ key, symbol, name, kind }) => {
+    if (kind === "choice") return values[key];
+    return kind === "switch"
+      ? `${name} ${values[key] ? "on" : "off"}`
+      : `${symbol || name} ${formatNumber(values[key], 4)}`;
+  };
+  return rule.settings.filter(worthNaming).map(text).join(", ");
+}
+
+/** @param {import("./main.js").Context} context @returns {import("./main.js").Part} */
+export function runList(context) {
+  const { session, playback } = context;
+  const list = h("ul");
+  const adder = rulePicker("Add an optimizer", session.catalogue.rules, (name) => {
+    const { scene } = session;
+    adder.value = "";
+    playback.skipToEnd();
+    const optimizers = [...scene.optimizers, { name, settings: {} }];
+    session.open({ ...scene, optimizers, view: { ...scene.view, selected: optimizers.length - 1 } });
+  });
+  adder.prepend(h("option", { value: "", hidden: true }, "+ Add optimizer"));
+  adder.value = "";
+
+  /** @param {number} index */
+  function row(index) {
+    const [title, settings, verdict] = [
+      h("b"),
+      h("span", { class: "soft" }),
+      h("span", { class: "verdict" }),
+    ];
+    const onclick = () => session.look({ selected: index });
+    const name = h("span", { class: "name" }, title, " ", settings);
+    const pick = h(
+      "button",
+      { type: "button", class: "run", onclick },
+      swatch(index, context.theme.runs[index]),
+      name,
+      verdict,
+    );
+    const remove = iconButton("close", `Remove optimizer ${index + 1}`, () =>
+      session.edit(({ optimizers, view }) => {
+        if (optimizers.length > 1) optimizers.splice(index, 1);
+        view.selected = Math.min(view.selected - (view.selected > index), optimizers.length - 1);
+      }),
+    );
+    const element = h("li", { style: `--accent: ${context.theme.runs[index]}` }, pick, remove);
+    return { element, pick, remove, title, settings, verdict };
+  }
+
+  let [rows, colours] = [[], null];
+  const heading = h("div", { class: "row" }, h("h2", { class: "grow" }, "The race"), adder);
+  const element = h("section", { class: "runs", "aria-label": "Runs" }, heading, list);
+  return {
+    element,
+    render() {
+      const { runs, scene } = session.picture;
+      if (rows.length !== runs.length || colours !== context.theme.runs) {
+        [rows, colours] = [runs.map((_, index) => row(index)), context.theme.runs];
+        list.replaceChildren(...rows.map((each) => each.element));
+        adder.disabled = runs.length >= session.catalogue.limits.runs;
+        element.classList.toggle("many", runs.length > 4);
+      }
+      for (const [index, { pick, remove, title, settings, verdict }] of rows.entries()) {
+        const rule = session.rule(scene.optimizers[index].name);
+        setText(title, rule.title);
+        setText(settings, settingsText(rule, scene.optimizers[index].settings));
+        setText(verdict, runs[index].message);
+        pick.title = runs[index].message;
+        verdict.dataset.status = runs[index].status;
+        pick.ariaCurrent = String(index === scene.view.selected);
+        remove.disabled = runs.length === 1;
+      }
+    },
+  };
+}

@@ -1,0 +1,154 @@
+/** The scene, the server's picture of it, and the link that holds it. */
+
+import { newestWins, Refusal } from "../shared/socket.js";
+
+/**
+ * @typedef {{name: string, settings: Record<string, import("../shared/controls.js").Value>}} Choice
+ * @typedef {[number, number, number, number]} Frame x0, x1, y0, y1
+ *
+ * @typedef {object} Scene as in experiments/scene.py
+ * @property {Choice | null} surface
+ * @property {string | null} formula
+ * @property {string[]} residuals
+ * @property {Frame | null} domain
+ * @property {[number, number]} start
+ * @property {Choice[]} optimizers
+ * @property {number} steps
+ * @property {Record<string, any>} view
+ *
+ * @typedef {object} Run
+ * @property {string} status
+ * @property {string} message
+ * @property {number} steps
+ * @property {number} evaluations
+ * @property {Float64Array} path x and y in turn
+ * @property {Float64Array} loss
+ * @property {Float64Array} measured what the chart shows
+ * @property {Float64Array | null} spent evaluations up to each point
+ */
+
+const LAST_LINK = "errorscape.explorer";
+// Browsers refuse more than about three changes of address a second.
+const LINK_DELAY_MS = 350;
+
+/** What identifies the ground. @param {Scene} scene */
+export const surfaceOf = ({ surface, formula, residuals, domain }) => ({
+  surface,
+  formula,
+  residuals,
+  domain,
+});
+
+export class Session {
+  /** @type {Scene} */
+  scene;
+  /** The rules, surfaces and limits on offer. @type {any} */
+  catalogue;
+  /** The description of the scene's surface. @type {any} */
+  surface;
+  /** The latest reply to "draw", with the scene that it shows. @type {{runs: Run[], scene: Scene} & Record<string, any>} */
+  picture;
+  /** The latest contours or mesh. @type {any} */
+  ground;
+  /** The part of the plane on screen. The stage supplies this. @type {() => Frame} */
+  frame;
+  onchange = () => {};
+
+  #socket;
+  #tell;
+  #signal;
+  #groundKey = "";
+  #linkTimer = 0;
+  #linkWritten = 0;
+  #page = location.pathname;
+
+  /**
+   * @param {import("../shared/socket.js").Socket} socket
+   * @param {(message: string) => void} tell shows a message, or clears it
+   * @param {AbortSignal} signal
+   */
+  constructor(socket, tell, signal) {
+    this.#socket = socket;
+    this.#tell = tell;
+    this.#signal = signal;
+  }
+
+  /** Open the address's scene, or the one left on another page. @returns {Promise<boolean>} true if neither */
+  async begin() {
+    const link = location.search || sessionStorage.getItem(LAST_LINK) || "";
+    const opened = this.#socket.ask("open", { link }).catch((refusal) => {
+      this.#tell(refusal.message);
+      return this.#socket.ask("open");
+    });
+    this.catalogue = await this.#socket.ask("catalogue");
+    Object.assign(this, await opened);
+    return !link;
+  }
+
+  /** @param {string} name */
+  rule = (name) => this.catalogue.rules.find((rule) => rule.name === name);
+
+  get selected() {
+    return this.scene.optimizers[this.scene.view.selected];
+  }
+
+  /** Change the scene in a way that is sure to be valid, as a slider does. @param {(scene: Scene) => void} change */
+  edit(change) {
+    change(this.scene);
+    return this.redraw();
+  }
+
+  /** @param {Record<string, any>} view */
+  look(view) {
+    return this.edit((scene) => Object.assign(scene.view, view));
+  }
+
+  /**
+   * Have the server check and complete a scene. If it refuses, the present scene stays.
+   * @param {Partial<Scene>} scene
+   * @param {{previous?: Scene, onrefusal?: (refusal: Refusal) => void}} [options]
+   * @returns {Promise<boolean>} whether it was taken
+   */
+  async open(scene, { previous, onrefusal = (refusal) => this.#tell(refusal.message) } = {}) {
+    try {
+      Object.assign(this, await this.#socket.ask("open", { scene, previous }));
+    } catch (refusal) {
+      onrefusal(refusal);
+      return false;
+    }
+    this.#tell("");
+    await this.redraw();
+    return true;
+  }
+
+  redraw = newestWins(async () => {
+    const [scene, surface, frame] = [structuredClone(this.scene), this.surface, this.frame()];
+    const groundKey = JSON.stringify([surfaceOf(scene), frame, scene.view.mode]);
+    try {
+      const reply = await this.#socket.ask("draw", {
+        scene,
+        frame: groundKey === this.#groundKey ? null : frame,
+      });
+      // Another scene was opened meanwhile, and its picture is next.
+      if (surface !== this.surface || this.#signal.aborted) return;
+      this.picture = { ...reply, scene };
+      this.ground = reply.ground ?? this.ground;
+      this.#groundKey = groundKey;
+    } catch (error) {
+      if (!(error instanceof Refusal)) throw error;
+      return this.#tell(error.message);
+    }
+    this.onchange();
+    this.#rememberLink();
+  });
+
+  #rememberLink() {
+    clearTimeout(this.#linkTimer);
+    const write = () => {
+      this.#linkWritten = performance.now();
+      sessionStorage.setItem(LAST_LINK, this.picture.link);
+      if (location.pathname === this.#page) history.replaceState(history.state, "", `?${this.picture.link}`);
+    };
+    this.#linkTimer = setTimeout(write, this.#linkWritten + LINK_DELAY_MS - performance.now());
+  }
+}

@@ -1,0 +1,119 @@
+/** Plotly axes with canvases on top. Lines that follow a slider go on a canvas, which repaints within a frame. */
+
+import { h } from "./dom.js";
+
+/**
+ * @typedef {import("./theme.js").Theme} Theme
+ * @typedef {{range: [number, number], title?: string, log?: boolean, grid?: boolean}} Axis
+ */
+
+export const PLOTLY_CONFIG = { displayModeBar: false, showSendToCloud: false, staticPlot: true };
+
+/** The layout that every Plotly chart starts from. @param {Theme} theme */
+export const baseLayout = (theme) => ({
+  paper_bgcolor: "rgba(0,0,0,0)",
+  plot_bgcolor: "rgba(0,0,0,0)",
+  font: { family: theme.font, size: 0.92 * theme.size, color: theme.ink },
+  showlegend: false,
+});
+
+/** @param {Partial<Axis>} axis @param {Theme} theme */
+export const axisLayout = ({ range, title, log, grid = true }, theme) => ({
+  type: log ? "log" : "linear",
+  range: range && (log ? range.map(Math.log10) : [...range]),
+  title: { text: title, standoff: 4 },
+  showgrid: grid,
+  gridcolor: theme.faint,
+  zeroline: false,
+  ticks: "outside",
+  ticklen: 4,
+  tickcolor: theme.faint,
+  exponentformat: "power",
+  minexponent: 4,
+  minorloglabels: "complete",
+  nticks: 7,
+});
+
+export class Plot {
+  width = 0;
+  height = 0;
+  #axes = h("div", { "aria-hidden": "true" });
+  #drawn = "";
+
+  /**
+   * @param {object} options
+   * @param {string} options.label what the picture shows, for a screen reader
+   * @param {{l: number, r: number, t: number, b: number}} options.margin in ems
+   * @param {number} [options.layers] canvases, from the bottom up
+   * @param {() => void} options.onresize
+   * @param {AbortSignal} options.signal
+   */
+  constructor({ label, margin, layers = 1, onresize, signal }) {
+    /** @type {HTMLCanvasElement[]} */
+    this.canvases = Array.from({ length: layers }, () => h("canvas"));
+    /** The rectangle inside the axes. */
+    this.area = h("div", { class: "area", role: "img", "aria-label": label }, ...this.canvases);
+    this.area.style.inset = `${margin.t}em ${margin.r}em ${margin.b}em ${margin.l}em`;
+    this.element = h("div", { class: "plot" }, this.#axes, this.area);
+    this.margin = margin;
+    const observer = new ResizeObserver(() => this.measure() && onresize());
+    observer.observe(this.area);
+    signal.addEventListener("abort", () => {
+      observer.disconnect();
+      Plotly.purge(this.#axes);
+    });
+  }
+
+  /** Fit the canvases to the area. @returns {boolean} whether it has a new size that can be drawn in */
+  measure() {
+    const { clientWidth: width, clientHeight: height } = this.area;
+    if (!width || !height || (width === this.width && height === this.height)) return false;
+    Object.assign(this, { width, height });
+    for (const canvas of this.canvases) {
+      Object.assign(canvas, { width: width * devicePixelRatio, height: height * devicePixelRatio });
+    }
+    return true;
+  }
+
+  /** Costs nothing when the axes are as before. @param {Axis} x @param {Axis} y @param {Theme} theme */
+  setAxes(x, y, theme) {
+    this.toX = scale(x, 0, this.width);
+    this.toY = scale(y, this.height, 0);
+    const wanted = JSON.stringify([x, y, this.width, this.height, theme.ink, theme.size]);
+    if (wanted === this.#drawn || !this.width) return;
+    this.#drawn = wanted;
+    const margin = Object.fromEntries(
+      Object.entries(this.margin).map(([side, ems]) => [side, ems * theme.size]),
+    );
+    const layout = {
+      ...baseLayout(theme),
+      width: this.width + margin.l + margin.r,
+      height: this.height + margin.t + margin.b,
+      margin: { ...margin, autoexpand: false },
+      xaxis: axisLayout(x, theme),
+      yaxis: axisLayout(y, theme),
+    };
+    Plotly.react(this.#axes, [], layout, PLOTLY_CONFIG);
+  }
+
+  /** Wipe a canvas. @param {number} [layer] @returns {CanvasRenderingContext2D} its context, in CSS pixels */
+  clear(layer = 0) {
+    return cleared(this.canvases[layer], this.width, this.height);
+  }
+}
+
+/** @param {HTMLCanvasElement} canvas @param {number} width @param {number} height in CSS pixels */
+export function cleared(canvas, width, height) {
+  const context = canvas.getContext("2d");
+  context.setTransform(canvas.width / width, 0, 0, canvas.height / height, 0, 0);
+  context.clearRect(0, 0, width, height);
+  Object.assign(context, { lineJoin: "round", lineCap: "round", globalAlpha: 1 });
+  return context;
+}
+
+/** @param {Axis} axis @param {number} from @param {number} to @returns {(value: number) => number} */
+function scale({ range, log }, from, to) {
+  const warp = log ? (/** @type {number} */ value) => Math.log10(Math.max(value, 1e-300)) : Number;
+  const [low, high] = range.map((end) => warp(end));
+  return (value) => from + ((warp(value) - low) / (high - low)) * (to - from);
+}
