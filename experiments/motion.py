@@ -10,6 +10,7 @@ from ..surfaces import Domain
 STRETCHES = 4
 OUTSIDE = 0.5  # lengths here are shares of the domain's extent, and `reach` is taken from its middle
 FAR_AWAY = 10.0
+CRAWL = 0.02
 
 
 class Motion:
@@ -58,7 +59,7 @@ class Motion:
         if self.reach > FAR_AWAY and _grows(self.peak_errors - loss[0], by=0.05):
             return True
         growth = np.diff(np.log(self.peak_strides))
-        return self.widens and bool(growth[-1] > 0.9 * growth.mean())
+        return self.widens and _grows(growth, by=-0.1)
 
     def plunges_below(self, floor: float) -> bool:
         """It has left the picture, below everything in it, down a slope that gets no gentler."""
@@ -79,15 +80,18 @@ class Motion:
         middles = places.mean(axis=1)
         drift = _lengths(middles[-1] - middles[0])
         drifts = drift > max(0.9 * _lengths(np.diff(middles, axis=0)).sum(), self.peak_strides[-1])
-        calms = _grows(self.peak_strides[::-1], by=0.01)
+        peaks = self.peak_strides
+        calms = _grows(peaks[::-1], by=0.01) or peaks[2:].max() < 0.75 * peaks[:2].max()
         improves = _grows(self.peak_errors[::-1] - floor, by=0.001)
         return not (drifts or calms or improves)
 
-    def closes_in_on(self, floor: float) -> bool:
-        """The gap between E and the floor has lately shrunk by a hundredth or more."""
+    def crawls_above(self, floor: float) -> bool:
+        """It covers little ground, is not gathering speed, and has not closed a hundredth of its gap."""
         loss = self.descent.loss
         before = loss[len(loss) // 2 - 1]
-        return bool(before - loss[-1] > 0.01 * abs(before - floor))
+        closes_in = before - loss[-1] > 0.01 * abs(before - floor)
+        speeds_up = self.stretch and _grows(self.peak_strides, by=0.5)
+        return self.travelled < CRAWL and not (closes_in or speeds_up)
 
 
 def _lengths(vectors: np.ndarray) -> np.ndarray:

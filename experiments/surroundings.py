@@ -3,14 +3,10 @@
 from functools import cached_property
 from typing import Literal
 
-import jax
-import jax.numpy as jnp
 import numpy as np
-from jax import Array
 
-from ..compiling import in_float64
 from ..optimizers import Descent
-from ..surfaces import Surface
+from ..surfaces import Surface, errors_at
 
 TOUCHING, CLOSE, WIDE = RADII = (1e-5, 1e-3, 2e-2)  # as shares of the domain's extent
 DIRECTIONS = 32
@@ -54,7 +50,7 @@ class Surroundings:
         (xx, xy), (_, yy) = self.hessian
         angles = np.arctan2(xy, xx / 2 - yy / 2) / 2 + np.arange(DIRECTIONS) * 2 * np.pi / DIRECTIONS
         offsets = np.multiply.outer([0, *RADII], np.stack([np.cos(angles), np.sin(angles)], axis=-1))
-        errors = _errors(self.surface, centre + self.extent * offsets)
+        errors = errors_at(self.surface, centre + self.extent * offsets)
         rises = errors[1:] - errors[0, 0]
         noise = np.maximum(
             8 * np.spacing(abs(errors[0, 0])), 1e-11 * np.abs(rises).max(axis=1, keepdims=True)
@@ -74,16 +70,10 @@ class Surroundings:
         return "maximum" if (rise < 0).any() else "flat"
 
     @property
+    def has_level_line(self) -> bool:
+        return bool((self.rises == 0).all(axis=0).any())
+
+    @property
     def is_a_shaft(self) -> bool:
         """Most of the fall lies within the smallest ring, as at a pole of E."""
         return bool(self.rises[0].min() > 0.5 * self.rises[1].max() > 0)
-
-
-@jax.jit
-def _compiled_errors(surface: Surface, points: Array) -> Array:
-    return jnp.broadcast_to(surface.error(points[..., 0], points[..., 1]), points.shape[:-1])
-
-
-@in_float64
-def _errors(surface: Surface, points: np.ndarray) -> np.ndarray:
-    return np.asarray(_compiled_errors(surface, points))

@@ -92,17 +92,18 @@ class Ending:
         return None
 
     def at_unmarked_minimum(self) -> bool:
-        ground = self.ground
-        if self.descent.stop == Stop.ARRIVED:
-            return ground.shape_at(TOUCHING) in ("minimum", "flat")
-        if ground.is_level_within(TOUCHING):
-            return ground.shape_at(TOUCHING) == "minimum" and not ground.is_a_shaft
-        # Rings can miss the way on along a crease, so there only the lowest ground known will do.
-        on_a_crease = (
-            not ground.is_level_within(FAR_AWAY) and ground.relief(CLOSE) > FLAT * CLOSE * self.scale.height
-        )
-        lowest = abs(self.error - self.scale.floor) <= 0.1 * ground.relief(TOUCHING)
-        return on_a_crease and lowest and ground.shape_at(CLOSE) == "minimum"
+        ground, arrived = self.ground, self.descent.stop == Stop.ARRIVED
+        smooth = arrived or ground.is_level_within(TOUCHING)
+        if not smooth and ground.is_level_within(FAR_AWAY):
+            return False
+        if ground.shape_at(TOUCHING if smooth else CLOSE) != "minimum" or (ground.is_a_shaft and not arrived):
+            return False
+        if smooth and not ground.has_level_line:
+            return True
+        # A trough looks like a slope that has levelled out, and rings can miss the way on along a crease.
+        # So either must be as low as a marked minimum.
+        margin = 0.1 * ground.relief(TOUCHING) + 8 * np.spacing(abs(self.error))
+        return any(abs(self.error - minimum.error) <= margin for minimum in self.scale.minima)
 
     def broke_down(self) -> Verdict:
         if (
@@ -155,8 +156,9 @@ class Ending:
         still = self.stopped or motion.rests_within(STANDSTILL)
         if not still and motion.swings_in_place(self.floor):
             return Verdict("oscillating", f"Oscillating{', ever more widely,' * motion.widens} {after}")
-        crawling = still or (motion.travelled < WIDE and not motion.closes_in_on(self.floor))
-        if crawling and self.ground.relief(WIDE) <= FLAT * self.scale.height:
+        crawling = still or motion.crawls_above(self.floor)
+        levelled_out = self.stopped and self.ground.is_level_within(TOUCHING) and self.ground.has_level_line
+        if levelled_out or (crawling and self.ground.relief(WIDE) <= FLAT * self.scale.height):
             return Verdict("stalled", f"Stalled on flat ground {after}")
         if self.stopped and np.isnan(self.ground.relief(TOUCHING)):
             return self.undefined("the way down leads into a hole, and E is undefined there")

@@ -2,6 +2,7 @@
 
 import jax.numpy as jnp
 from jax import Array
+from jax.typing import ArrayLike
 
 from .linear import dot, is_positive_definite, solve
 from .problem import Point, Problem
@@ -10,7 +11,7 @@ NEAR = 1e-6  # as shares of the domain's extent along each weight
 VERY_NEAR = 1e-10
 
 
-def is_within(share: float, offset: Array, problem: Problem) -> Array:
+def is_within(share: ArrayLike, offset: Array, problem: Problem) -> Array:
     return (jnp.abs(offset) <= share * problem.extent).all()
 
 
@@ -35,7 +36,8 @@ def has_arrived(problem: Problem, point: Point, first_error: Array, to_the_last_
     settled = (fall_left <= 1e-12 * jnp.abs(point.error)) | (
         is_within(VERY_NEAR, way, problem) & (fall_left <= VERY_NEAR**2 * jnp.abs(first_error - point.error))
     )
-    in_bowl = is_within(NEAR, way, problem) & (settled | ~to_the_last_digit)
     # A kink has no quadratic model, so there the known minimum stands in.
-    at_goal = is_within(NEAR, point.w - jnp.array(problem.goal), problem)
-    return in_bowl | (at_goal & ~to_the_last_digit)
+    at_goal = is_within(
+        jnp.where(to_the_last_digit, VERY_NEAR, NEAR), point.w - jnp.array(problem.goal), problem
+    )
+    return jnp.where(is_within(NEAR, way, problem), settled | ~to_the_last_digit, at_goal)

@@ -12,7 +12,9 @@ def solve(matrix: Array, vector: Array) -> Array:
     sizes = jnp.maximum(jnp.abs(matrix[:, 0]), jnp.abs(matrix[:, 1]))
     (a, b), (c, d) = matrix / sizes[:, None]
     u, v = vector / sizes
-    return jnp.stack([d * u - b * v, a * v - c * u]) / (a * d - b * c)
+    determinant = a * d - b * c
+    is_singular = jnp.abs(determinant) <= 4 * jnp.finfo(matrix.dtype).eps * jnp.abs(a * d)
+    return jnp.stack([d * u - b * v, a * v - c * u]) / jnp.where(is_singular, 0, determinant)
 
 
 def is_positive_definite(matrix: Array) -> Array:

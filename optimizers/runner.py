@@ -98,7 +98,7 @@ def advance(rule: Rule, problem: Problem, run: Run, steps: Array) -> tuple[Run, 
     return Run(step.to, memory, run.first_error, run.step + 1, evaluations, stop), record
 
 
-@lru_cache(maxsize=512)
+@lru_cache(maxsize=256)
 def _compile(structure: PyTreeDef, capacity: int) -> tuple[Callable[[np.ndarray], Array], dict[str, Any]]:
     """The loop for one kind of rule on one kind of problem, and the columns of the table that it fills."""
     columns: dict[str, tuple[slice, tuple[int, ...]]] = {}
