@@ -5,7 +5,8 @@ from . import gradient, rprop, adaptive, searching, conjugate, newton, quasi_new
 from .per_weight import PerWeightRule
 from .problem import Point, Problem
 from .rule import RULES, Rule, find_rule, parse_rule
-from .runner import Descent, Stop, descend
+from .runner import Descent, descend
+from .stepping import Stop
 
 __all__ = [
     "RULES",

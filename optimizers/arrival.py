@@ -26,12 +26,14 @@ def way_to_bottom(hessian: Array, gradient: Array) -> Array:
     return jnp.where(is_positive_definite(hessian), -solve(hessian, gradient), jnp.nan)
 
 
-def has_arrived(problem: Problem, point: Point, first_error: Array, to_the_last_digit: Array) -> Array:
+def has_arrived(
+    problem: Problem, point: Point, hessian: Array, first_error: Array, to_the_last_digit: Array
+) -> Array:
     """Whether a minimum is near. On a badly scaled surface, E can be far above its least even then.
 
     So a rule that gains many digits a step goes on `to_the_last_digit`, which costs it a step or two.
     """
-    way = way_to_bottom(problem.hessian(point.w), point.gradient)
+    way = way_to_bottom(hessian, point.gradient)
     fall_left = -dot(point.gradient, way) / 2
     settled = (fall_left <= 1e-12 * jnp.abs(point.error)) | (
         is_within(VERY_NEAR, way, problem) & (fall_left <= VERY_NEAR**2 * jnp.abs(first_error - point.error))
