@@ -72,10 +72,11 @@ def square_roots(node: Node) -> list[Node] | None:
 def _combined(kind: str, roots: list[list[Node]]) -> list[Node] | None:
     if kind == "sum":
         return [root for each in roots for root in each]
-    if kind == "divide":
-        above, (below, *more) = roots
-        return None if more else [Node("divide", (root, below)) for root in above]
-    *single, spread = sorted(roots, key=len)
-    if any(len(each) > 1 for each in single):
+    spread, *others = sorted(roots, key=len, reverse=True) if kind == "product" else roots
+    factors = [each[0] for each in others]
+    # Only numbers are multiplied out over a sum, so that the residuals stay as small as the formula.
+    if any(len(each) > 1 or (len(spread) > 1 and each[0].kind != "number") for each in others):
         return None
-    return [_product([*(each[0] for each in single), root]) for root in spread]
+    return [
+        _product([*factors, root]) if kind == "product" else Node(kind, (root, *factors)) for root in spread
+    ]

@@ -1,5 +1,7 @@
 """Pair up brackets and bars, so that a message can point at the one that is alone."""
 
+from collections import deque
+
 from lark import Token
 
 from .formula_error import FormulaError, error_at
@@ -14,15 +16,16 @@ STARTS_A_VALUE = {"NUMBER", "CONSTANT", "VARIABLE", "OPEN", "FUNCTION", "CALL", 
 def pair_brackets(typed: str, tokens: list[Token]) -> None:
     """Check the pairs and the commas, and mark the bars that close."""
     opened: list[int] = []
+    bars_ahead = deque(index for index, token in enumerate(tokens) if token.type == "BAR")
     for index, token in enumerate(tokens):
         inner = tokens[opened[-1]] if opened else None
-        if (
-            token.type == "BAR"
-            and inner
-            and inner.type == "BAR"
-            and _bar_closes(typed, tokens, index, opened)
-        ):
-            token.type = "_END_BAR"
+        if token.type == "BAR":
+            bars_ahead.popleft()
+            spare_bars = len(bars_ahead) > sum(tokens[place].type == "BAR" for place in opened)
+            could_close = inner and inner.type == "BAR" and tokens[index - 1].type in ENDS_A_VALUE
+            if could_close and not (spare_bars and _opens_inner_bars(typed, tokens, index, bars_ahead)):
+                token.type = "_END_BAR"
+        if token.type == "_END_BAR":
             opened.pop()
         elif token.type in ("OPEN", "BAR"):
             opened.append(index)
@@ -49,19 +52,14 @@ def _never_closed(opening: Token, typed: str) -> FormulaError:
     return error_at(opening, typed, f"This bracket is never closed. Add its '{_partner(opening)}'.")
 
 
-def _bar_closes(typed: str, tokens: list[Token], index: int, opened: list[int]) -> bool:
-    """A bar after a value closes, except between two values with bars to spare, as in |x - 2|y||."""
-    if tokens[index - 1].type not in ENDS_A_VALUE:
-        return False
-    later = [place for place in range(index + 1, len(tokens)) if tokens[place].type == "BAR"]
-    if len(later) <= sum(tokens[place].type == "BAR" for place in opened):
-        return True
-    between = [token.type for token in tokens[index + 1 : later[0]]]
+def _opens_inner_bars(typed: str, tokens: list[Token], index: int, bars_ahead: deque[int]) -> bool:
+    """Whether a bar that could close opens instead, as the second does in |x - 2|y||."""
+    between = [token.type for token in tokens[index + 1 : bars_ahead[0]]]
     balanced = between.count("OPEN") == between.count("_CLOSE")
     if not (between and between[0] in STARTS_A_VALUE and between[-1] in ENDS_A_VALUE and balanced):
-        return True
-    if later[1] == later[0] + 1:
         return False
+    if bars_ahead[1] == bars_ahead[0] + 1:
+        return True
     raise error_at(tokens[index], typed, "This bar could open or close. Write abs(…), or add a * beside it.")
 
 

@@ -4,6 +4,7 @@ import re
 from collections.abc import Iterator
 from difflib import get_close_matches
 from functools import lru_cache
+from itertools import pairwise
 
 from lark import Token
 
@@ -57,7 +58,7 @@ def tokens_of(typed: str) -> list[Token]:
     text = spelled_plainly(typed)
     heading = read_heading(text)
     tokens = list(_scan(text, heading.end, heading.names))
-    for token, following in zip(tokens, tokens[1:], strict=False):
+    for token, following in pairwise(tokens):
         if token.type == "FUNCTION" and following.type == "OPEN":
             token.type = "CALL"
     return tokens

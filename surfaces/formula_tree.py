@@ -90,4 +90,5 @@ OPERATIONS: dict[str, Callable[..., Any]] = {
     "negative": operator.neg,
     "divide": operator.truediv,
     "power": operator.pow,
-} | {name: function.apply for name, function in FUNCTIONS.items()}
+    **{name: function.apply for name, function in FUNCTIONS.items()},
+}

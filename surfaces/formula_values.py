@@ -4,8 +4,8 @@ Terms that differ only in their numbers, as those of a fit to data do, are compu
 Fifty of them then compile as fast as one.
 """
 
-from collections.abc import Iterator, Sequence
-from itertools import groupby
+from collections import Counter
+from collections.abc import Sequence
 
 import jax.numpy as jnp
 import numpy as np
@@ -21,31 +21,41 @@ def value_of(node: Node, x: Array, y: Array, stacking: bool = True) -> Array:
         return x if node.kind == "x" else y
     if node.kind == "number":
         return node.value
-    if node.kind == "sum" and stacking:
-        parts = [
-            _stack(run, x, y).sum(axis=0) if len(run) > 1 else value_of(run[0], x, y)
-            for run in _runs(sorted(node.arguments, key=_shape))
-        ]
-    else:
-        parts = [value_of(argument, x, y, stacking) for argument in node.arguments]
-    return (
-        lax.integer_pow(parts[0], node.value) if node.kind == "whole power" else OPERATIONS[node.kind](*parts)
-    )
+    parts = [
+        _stack(group, x, y).sum(axis=0) if len(group) > 1 else value_of(group[0], x, y, stacking)
+        for group in _operands(node, stacking)
+    ]
+    if node.kind == "whole power":
+        return lax.integer_pow(parts[0], node.value)
+    return OPERATIONS[node.kind](*parts)
 
 
 def values_of(nodes: Sequence[Node], x: Array, y: Array) -> Array:
-    """One row for each tree."""
-    return jnp.concatenate([_stack(run, x, y) for run in _runs(nodes)])
+    """One row for each tree, in their order except that stacked ones come together."""
+    return jnp.concatenate([_stack(group, x, y) for group in _grouped(nodes)])
 
 
-def operations_in(node: Node) -> int:
+def operations_in(node: Node, stacking: bool = True) -> int:
     """How many operations are compiled for a tree."""
-    parts = (
-        [run[0] for run in _runs(sorted(node.arguments, key=_shape))]
-        if node.kind == "sum"
-        else node.arguments
-    )
-    return max(len(parts) - 1, bool(parts)) + sum(map(operations_in, parts))
+    groups = _operands(node, stacking)
+    inner = sum(operations_in(group[0], stacking and len(group) == 1) for group in groups)
+    return inner + max(len(groups) - 1, bool(groups))
+
+
+def _operands(node: Node, stacking: bool) -> list[list[Node]]:
+    if stacking and node.kind == "sum":
+        return _grouped(node.arguments)
+    return [[argument] for argument in node.arguments]
+
+
+def _grouped(nodes: Sequence[Node]) -> list[list[Node]]:
+    """Trees of one shape together if there are enough of them, and the others alone."""
+    shapes = [_shape(node) for node in nodes]
+    counts = Counter(shapes)
+    groups: dict[str | int, list[Node]] = {}
+    for index, (shape, node) in enumerate(zip(shapes, nodes, strict=True)):
+        groups.setdefault(shape if counts[shape] >= STACK_FROM else index, []).append(node)
+    return list(groups.values())
 
 
 def _shape(node: Node) -> str:
@@ -54,17 +64,10 @@ def _shape(node: Node) -> str:
     return f"{node.kind}{exponent}({','.join(map(_shape, node.arguments))})"
 
 
-def _runs(nodes: Sequence[Node]) -> Iterator[list[Node]]:
-    """Neighbours of one shape together if there are enough of them, and the others alone."""
-    for _, alike in groupby(nodes, key=_shape):
-        run = list(alike)
-        yield from [run] if len(run) >= STACK_FROM else ([node] for node in run)
-
-
-def _stack(run: list[Node], x: Array, y: Array) -> Array:
+def _stack(group: list[Node], x: Array, y: Array) -> Array:
     shape = jnp.broadcast_shapes(jnp.shape(x), jnp.shape(y))
-    values = value_of(_merged(run, len(shape)), x, y, stacking=len(run) == 1)
-    return jnp.broadcast_to(values, (len(run), *shape))
+    values = value_of(_merged(group, len(shape)), x, y, stacking=len(group) == 1)
+    return jnp.broadcast_to(values, (len(group), *shape))
 
 
 def _merged(nodes: Sequence[Node], axes: int) -> Node:

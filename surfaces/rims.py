@@ -4,7 +4,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from .sampling import BATCH, Terrain
+from .sampling import Terrain
 
 ANGLES = np.linspace(0, 2 * np.pi, 32, endpoint=False)
 NOTCHES = 2  # a valley crosses the rim on its way in and on its way out
@@ -31,7 +31,7 @@ def lowest_passes(terrain: Terrain, centres: np.ndarray, radius: float) -> Passe
     errors = rims(terrain, centres, radius)
     is_notch = (errors <= np.roll(errors, 1, axis=1)) & (errors < np.roll(errors, -1, axis=1))
     angles = ANGLES[np.where(is_notch, errors, np.inf).argsort(axis=1)[:, :NOTCHES]]
-    zoom = int(np.clip(BATCH // (2 * angles.size + 1) - 1, 4, 128))
+    zoom = max(4, 64 // angles.size)
     spacing = ANGLES[1]
     while True:
         spacing /= zoom

@@ -7,14 +7,16 @@ from typing import Concatenate, ParamSpec
 import jax
 import jax.numpy as jnp
 import numpy as np
-from jax import Array
+from jax import Array, lax
 from jax.tree_util import PyTreeDef
+from jax.typing import ArrayLike
 
 from ..compiling import in_float64
 from .surface import Domain, Surface
 
 GRID = 201  # points along each side
 BATCH = 4096  # points in a call: every request is padded or cut to this, so that one compilation serves all
+BLOCK = 128  # points computed together
 KINDS_KEPT = 48
 
 Rest = ParamSpec("Rest")
@@ -41,18 +43,28 @@ def jit_per_surface(
 
 
 @jit_per_surface
-def _errors(surface: Surface, points: Array) -> Array:
-    return jnp.broadcast_to(surface.error(points[:, 0], points[:, 1]), BATCH)
+def _errors(surface: Surface, batch: ArrayLike, count: int) -> Array:
+    """E at a batch's first `count` points. The padding is skipped, since a search often asks for a few."""
+    blocks = jnp.reshape(batch, (-1, BLOCK, 2))
+
+    def fill(index: Array, errors: Array) -> Array:
+        row = jnp.broadcast_to(surface.error(*blocks[index].T), BLOCK)
+        return lax.dynamic_update_index_in_dim(errors, row, index, 0)
+
+    return lax.fori_loop(0, (count + BLOCK - 1) // BLOCK, fill, jnp.zeros(blocks.shape[:2])).ravel()
 
 
 @in_float64
 def errors_at(surface: Surface, points: np.ndarray) -> np.ndarray:
     """E at points whose last axis holds x and y."""
     rows = np.reshape(points, (-1, 2))
-    batches = np.zeros((len(rows) // BATCH + 1, BATCH, 2))
-    batches.reshape(-1, 2)[: len(rows)] = rows
-    errors = np.concatenate([_errors(surface, batch) for batch in batches])
-    return errors[: len(rows)].reshape(np.shape(points)[:-1])
+    padded = np.zeros((len(rows) + BATCH, 2))
+    padded[: len(rows)] = rows
+    batches = [
+        _errors(surface, padded[first : first + BATCH], min(BATCH, len(rows) - first))
+        for first in range(0, len(rows) + 1, BATCH)
+    ]
+    return np.concatenate(batches)[: len(rows)].reshape(np.shape(points)[:-1])
 
 
 def lattice(x: np.ndarray, y: np.ndarray) -> np.ndarray:

@@ -13,7 +13,8 @@ LOPSIDED = 1e3  # E changing this much more along one weight than the other mean
 SPOTS = np.linspace(0.08, 0.92, 15)  # where a start may lie, as shares of the extent
 # Off the axes and the diagonals, along which symmetric surfaces make every rule draw one straight line.
 FAVOURITE_SPOTS = np.array([[0.14, 0.74], [0.86, 0.26]])
-PROBE = 1 / 200  # wide enough to give a kink a finite curvature
+ALLOWED_ETA = (1e-30, 1e30)
+FINE, MEDIUM, WIDE = 1e-4, 1e-3, 5e-3  # steps for differences, as shares of the extent
 
 
 def domain_around(surface: Surface, start: tuple[float, float] | None) -> Domain:
@@ -43,48 +44,60 @@ def _round_sizes() -> list[float]:
 def telling_start(surface: Surface) -> tuple[float, float]:
     """A round point on sloping ground, away from the lowest minimum and below the steepest walls."""
     scale, low, extent = survey(surface), np.array(surface.domain.low), np.array(surface.domain.extent)
-    points = _round_points(surface)
+    goal = np.array(scale.minima[0][:2]) if scale.minima else low + extent / 2
+    # On a plateau, the only slope may lie between the usual points, close to the minimum.
+    close_up = Domain(*(goal[:, None] + np.outer(extent, [-0.02, 0.02])).ravel())
+    points = np.concatenate([_round_points(surface.domain), _round_points(close_up)])
+    spots = (points - low) / extent
     errors, slopes, _ = _probe(surface, points)
-    defined = np.isfinite(errors + slopes.sum(axis=1))
+    defined = np.isfinite(errors + slopes.sum(axis=1)) & (np.abs(spots - 0.5) < 0.5).all(axis=1)
     if not defined.any():
         x, y, grid = heights(surface, surface.domain)
         inside = lattice(x, y)[np.isfinite(grid)]
         return _pair(inside[np.linalg.norm(inside - inside.mean(axis=0), axis=1).argmin()])
-    goal = (np.array(scale.minima[0][:2]) - low) / extent if scale.minima else np.full(2, 0.5)
-    favourite = FAVOURITE_SPOTS[int(np.linalg.norm(FAVOURITE_SPOTS[0] - goal) < 0.3)]
-    sloping = np.abs(slopes * extent).max(axis=1) > 1e-3 * scale.height
-    moderate = errors <= np.quantile(errors[defined], 0.85)
-    distance = np.linalg.norm((points - low) / extent - favourite, axis=1)
+    favourite = FAVOURITE_SPOTS[int(np.linalg.norm(FAVOURITE_SPOTS[0] - (goal - low) / extent) < 0.3)]
+    sloping = np.abs(slopes * extent).max(axis=1) > 0.3 * scale.height
+    moderate = errors <= errors[defined].min() + 3 * scale.height
+    distance = np.linalg.norm(spots - favourite, axis=1)
     return _pair(points[np.lexsort([distance, ~moderate, ~sloping, ~defined])[0]])
 
 
 @np.errstate(all="ignore")
 def telling_step_sizes(surface: Surface) -> dict[str, float]:
     """η is stable on the ground below the start, and small enough there for the path to be seen."""
-    side = min(surface.domain.extent)
     landmarks = [surface.start, *(minimum[:2] for minimum in survey(surface).minima[:1])]
-    errors, slopes, curvatures = _probe(surface, np.concatenate([landmarks, _round_points(surface)]))
+    errors, slopes, curvatures = _probe(surface, np.concatenate([landmarks, _round_points(surface.domain)]))
     reachable = (errors <= errors[0]) & np.isfinite(curvatures)
     limits = []
     if reachable.any():
         sharpest = max(np.quantile(curvatures[reachable], 0.9), *np.nan_to_num(curvatures[: len(landmarks)]))
         crossing_rate = np.abs(slopes[reachable] / surface.domain.extent).max(axis=1)
         limits = [1.5 / sharpest, 0.05 / max(crossing_rate[0], np.median(crossing_rate))]
-    eta = float(np.clip(min((limit for limit in limits if limit < math.inf), default=0.1), 1e-30, 1e12))
-    return {name: float(f"{size:.2g}") for name, size in step_sizes_for(eta, eta / 2, side / 50).items()}
+    eta = min((limit for limit in limits if limit < math.inf), default=0.1)
+    sizes = step_sizes_for(eta, eta / 2, min(surface.domain.extent) / 50)
+    return {name: float(f"{np.clip(size, *ALLOWED_ETA):.2g}") for name, size in sizes.items()}
 
 
-def _round_points(surface: Surface) -> np.ndarray:
+def _round_points(domain: Domain) -> np.ndarray:
     x, y = (
         (low + SPOTS * extent).round(2 - math.floor(math.log10(extent)))
-        for low, extent in zip(surface.domain.low, surface.domain.extent, strict=True)
+        for low, extent in zip(domain.low, domain.extent, strict=True)
     )
     return lattice(x, y).reshape(-1, 2)
 
 
 def _probe(surface: Surface, points: np.ndarray) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
     """E, its gradient and its largest curvature in size, by differences, which need no compiling."""
-    dx, dy = PROBE * np.array(surface.domain.extent)
+    errors, slopes, fine = _differences(surface, points, FINE)
+    medium, wide = (_differences(surface, points, step)[2] for step in (MEDIUM, WIDE))
+    # A kink's curvature grows as the step shrinks. The wide step's keeps the bouncing there small but seen.
+    return errors, slopes, np.where(fine < 2 * medium, fine, wide)
+
+
+def _differences(
+    surface: Surface, points: np.ndarray, step: float
+) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
+    dx, dy = step * np.array(surface.domain.extent)
     offsets = lattice(np.array([-dx, 0, dx]), np.array([-dy, 0, dy]))
     (sw, s, se), (w, centre, e), (nw, n, ne) = errors_at(surface, offsets[:, :, None] + points)
     xx, yy, xy = (

@@ -11,7 +11,7 @@ from .sampling import GRID, errors_at, heights
 from .surface import Surface
 
 COARSE_GRID = 51  # enough for the scale, where the minima need no search
-GLOBAL_WITHIN = 1e-6  # of the rise from the floor to the lowest tenth of the domain
+GLOBAL_WITHIN = 1e-5  # of the rise from the floor to the top of the lowest fiftieth of the domain
 
 
 class Minimum(NamedTuple):
@@ -38,19 +38,24 @@ def survey(surface: Surface) -> Survey:
         return Survey((), 0.0, 1.0)
     # A pole can put any value on the grid, so the scale starts above the very lowest points.
     low_ground = levels[len(levels) // 100]
-    points = find_minima(surface, grid, _rise(levels, low_ground, 0.1)) if known is None else np.array(known)
+    points = (
+        find_minima(surface, grid, _rise(levels, low_ground, 0.1))
+        if known is None
+        else np.array(known, float)
+    )
 
     errors = errors_at(surface, points)
     floor, low_ground = errors.min(initial=levels[0]), errors.min(initial=low_ground)
-    margin = GLOBAL_WITHIN * _rise(levels, low_ground, 0.1) + 8 * np.spacing(abs(floor))
+    margin = GLOBAL_WITHIN * _rise(levels, low_ground, 0.02) + 8 * np.spacing(abs(floor))
     minima = tuple(
-        Minimum(*points[index].tolist(), float(errors[index]), bool(errors[index] <= floor + margin))
-        for index in errors.argsort(kind="stable")
+        Minimum(x, y, error, bool(error <= floor + margin))
+        for error, (x, y) in sorted(zip(errors.tolist(), points.tolist(), strict=True))
     )
     return Survey(minima, float(floor), _rise(levels, low_ground, 0.75), quadratic_curvatures(surface))
 
 
 def _rise(levels: np.ndarray, base: float, share: float) -> float:
     """How far above `base` this share of the sorted levels reaches, or on flat ground the next best scale."""
-    rise, span = levels[int(share * len(levels))] - base, levels[-1] - levels[0]
-    return float(min(rise or span or abs(base) or 1.0, np.finfo(float).max))
+    scales = levels[int(share * len(levels))] - base, levels[-1] - levels[0], abs(base)
+    above_rounding = (scale for scale in scales if scale > 8 * np.spacing(abs(base)))
+    return float(min(next(above_rounding, 1.0), np.finfo(float).max))

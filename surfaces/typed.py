@@ -15,7 +15,7 @@ from .formula_latex import latex_lines
 from .formula_parser import parse
 from .formula_tree import Node, number
 from .formula_values import operations_in, value_of, values_of
-from .sampling import heights
+from .sampling import GRID, heights
 from .suggestions import domain_around, telling_start, telling_step_sizes
 from .surface import Domain, Surface
 
@@ -120,7 +120,7 @@ def _default_domain(reading: Reading, start: tuple[float, float] | None) -> Doma
 def _surface(reading: Reading, domain: Domain) -> TypedSurface:
     domain.check()
     surface = TypedSurface(reading=reading, domain=domain)
-    if not np.isfinite(heights(surface, domain)[2]).any():
+    if not any(np.isfinite(heights(surface, domain, size)[2]).any() for size in (3, GRID)):
         raise _undefined(reading, domain)
     return surface
 
