@@ -1,4 +1,4 @@
-"""Linear algebra, in closed form for two weights because a one-kernel loop cannot call LAPACK."""
+"""Linear algebra, written out for two weights because a one-kernel loop cannot call BLAS or LAPACK."""
 
 import jax.numpy as jnp
 from jax import Array
@@ -27,3 +27,8 @@ def is_positive_definite(matrix: Array) -> Array:
 def dot(a: Array, b: Array) -> Array:
     """aᵀb, or a matrix times a vector. Written as a sum, it compiles faster than `@` and fuses."""
     return (a * b).sum(axis=-1)
+
+
+def gram(matrix: Array) -> Array:
+    """matrixᵀ matrix."""
+    return dot(matrix.T[:, None], matrix.T) if matrix.shape[1] == 2 else matrix.T @ matrix

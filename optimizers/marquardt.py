@@ -7,7 +7,7 @@ import jax.numpy as jnp
 from jax import Array, lax
 
 from ..settings import setting
-from .linear import solve
+from .linear import gram, solve
 from .newton import FAMILY
 from .problem import Point, Problem
 from .rule import Clock, Rule, Step, rule
@@ -59,7 +59,7 @@ class LevenbergMarquardt(Rule):
     def advance(self, problem: Problem, here: Point, mu: Array, clock: Clock) -> tuple[Step, Array]:
         assert problem.residuals is not None
         jacobian = jax.jacfwd(problem.residuals)(here.w)
-        normal_matrix = jacobian.T @ jacobian
+        normal_matrix = gram(jacobian)
         half_gradient = here.gradient / 2  # Jᵀe
 
         def attempt(mu: Array) -> tuple[Array, Array, Array]:
