@@ -35,7 +35,7 @@ def spelled_plainly(typed: str) -> Text:
     for style, run in groupby(range(len(typed)), key=lambda place: _style(typed[place])):
         places = list(run)
         first, last = places[0], places[-1]
-        if style == "<fraction>" and typed[first - 1 : first].isdecimal():
+        if style == "<fraction>" and typed[:first].rstrip()[-1:].isdecimal():
             raise FormulaError("This could be a sum or a product. Write a decimal such as 2.5.", typed, first)
         opening, closing = WRAPPERS.get(style, ("", ""))
         pieces += [(opening, first), *((_plain(typed[place]), place) for place in places), (closing, last)]

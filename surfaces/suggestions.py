@@ -45,7 +45,7 @@ def telling_start(surface: Surface) -> tuple[float, float]:
     """A round point on sloping ground, away from the lowest minimum and below the steepest walls."""
     scale, low, extent = survey(surface), np.array(surface.domain.low), np.array(surface.domain.extent)
     goal = np.array(scale.minima[0][:2]) if scale.minima else low + extent / 2
-    # On a plateau, the only slope may lie between the usual points, close to the minimum.
+    # On a plateau, the only way down may lie between the usual points, inside the minimum's hollow.
     close_up = Domain(*(goal[:, None] + np.outer(extent, [-0.02, 0.02])).ravel())
     points = np.concatenate([_round_points(surface.domain), _round_points(close_up)])
     spots = (points - low) / extent
@@ -57,6 +57,7 @@ def telling_start(surface: Surface) -> tuple[float, float]:
         return _pair(inside[np.linalg.norm(inside - inside.mean(axis=0), axis=1).argmin()])
     favourite = FAVOURITE_SPOTS[int(np.linalg.norm(FAVOURITE_SPOTS[0] - (goal - low) / extent) < 0.3)]
     sloping = np.abs(slopes * extent).max(axis=1) > 0.3 * scale.height
+    sloping[SPOTS.size**2 :] &= errors[SPOTS.size**2 :] < scale.floor + 0.9 * scale.height
     moderate = errors <= errors[defined].min() + 3 * scale.height
     distance = np.linalg.norm(spots - favourite, axis=1)
     return _pair(points[np.lexsort([distance, ~moderate, ~sloping, ~defined])[0]])

@@ -160,6 +160,7 @@ REFUSALS = {
     "1.2‸.3": "operator is missing",
     "(x + 1)‸2": "operator is missing",
     "2‸½": "sum or a product",
+    "2 ‸½": "sum or a product",
     "e^2‸x": "e^(2x) or (e^2)x",
     "e^-x‸y": "e^(2x) or (e^2)x",
     "√2‸x": "√(2x) or (√2)x",
