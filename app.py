@@ -14,6 +14,8 @@ if "errorscape" not in sys.modules:
     _spec.loader.exec_module(sys.modules["errorscape"])
 
 from errorscape.pages.explorer import explorer
+from errorscape.pages.methods import methods
+from errorscape.pages.mnist import mnist
 from errorscape.server.lifespan import lifespan
 from errorscape.server.routes import MIDDLEWARE, ROUTES
 from errorscape.views.mount import LOGO
@@ -24,6 +26,8 @@ def main() -> None:
     st.logo(LOGO, size="large")
     pages = [
         st.Page(explorer, title="Explorer", default=True),
+        st.Page(mnist, title="MNIST"),
+        st.Page(methods, title="Methods"),
     ]
     st.navigation(pages, position="top").run()
 

@@ -6,7 +6,7 @@ import re
 import sys
 from collections.abc import Sequence
 
-from .commands import race, serve, train
+from .commands import methods, race, serve, train
 from .errors import InputError
 
 COMMANDS = {"race": race, "train": train}
@@ -24,6 +24,7 @@ def build_parser() -> argparse.ArgumentParser:
         options.set_defaults(command=command)
         # Lets `--start -1.2,1` and `--formula -cos(x)` through as values: every real option has two dashes.
         options._negative_number_matcher = re.compile(r"-[^-]")
+    commands.add_parser("methods", help=methods.__doc__).set_defaults(command=methods)
     return parser
 
 

@@ -118,7 +118,7 @@ class Adjustable:
     def spelled(self) -> str:
         """The text that `split_spec` reads: every main setting, and the advanced ones that were changed."""
         parts = [
-            f"{key}={_spell(value)}"
+            f"{key}={spell(value)}"
             for key, value in self.values().items()
             if not self.settings()[key].advanced or getattr(self, key) != getattr(type(self), key)
         ]
@@ -151,7 +151,7 @@ def split_spec(spec: str) -> tuple[str, dict[str, str]]:
     return name.strip(), values
 
 
-def _spell(value: Value) -> str:
+def spell(value: Value) -> str:
     if isinstance(value, bool):
         return "on" if value else "off"
     return repr(value).removesuffix(".0") if isinstance(value, float) else str(value)

@@ -1,5 +1,6 @@
 """Rules and surfaces as the pages show them. Controls are built from these descriptions."""
 
+import re
 from dataclasses import asdict
 from functools import lru_cache
 from typing import Any
@@ -9,11 +10,14 @@ from latex2mathml.converter import convert
 from ..optimizers import Rule
 from ..settings import Adjustable
 
+_SIGN = re.compile(r"(<mo>&#x(?:0003D|02190);</mo>)<mo>&#x02212;")
+
 
 @lru_cache(maxsize=1024)
 def typeset(latex: str) -> str:
     """MathML, which browsers draw by themselves. The LaTeX is always ours, never a user's text."""
-    return convert(latex)
+    # Chromium spaces a sign as it would a subtraction, unless it is told.
+    return _SIGN.sub(r'\1<mo form="prefix" lspace="0" rspace="0">&#x02212;', convert(latex))
 
 
 def describe(subject: Adjustable | type[Adjustable]) -> dict[str, Any]:

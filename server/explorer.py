@@ -20,6 +20,7 @@ from ..surfaces import SURFACES, Domain, Surface, survey
 from .describe import describe, describe_rule, typeset
 
 MAX_PAGE_STEPS = 10_000
+FIRST_LINK = "selected=1"  # the opening race, with momentum's η and γ at hand
 
 
 class Opening(Part):
@@ -56,7 +57,7 @@ def _within_limits(scene: Scene) -> Scene:
 def open_scene(request: dict[str, Any]) -> dict[str, Any]:
     """Check a link or a scene, and fill in whatever it leaves out."""
     opening = validated(Opening, request)
-    scene = opening.scene or from_link(opening.link)
+    scene = opening.scene or from_link(opening.link or FIRST_LINK)
     if opening.previous:
         scene = scene.with_racers_of(opening.previous)
     scene = _within_limits(scene).completed()

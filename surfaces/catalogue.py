@@ -6,19 +6,7 @@ import jax.numpy as jnp
 from jax import Array
 
 from ..settings import setting
-from .surface import Domain, Surface, surface
-
-
-def _step_sizes(gd: float, momentum: float, length: float) -> dict[str, float]:
-    """η multiplies the gradient in the first two rules, and is about a step's length in the others."""
-    return {
-        "gd": gd,
-        "momentum": momentum,
-        "rprop": length,
-        "rmsprop": length / 2,
-        "adam": length,
-        "adagrad": 5 * length,
-    }
+from .surface import Domain, Surface, step_sizes_for, surface
 
 
 @surface("bowl", "Bowl")
@@ -28,7 +16,7 @@ class Bowl(Surface):
     formula = (r"E = (x^2 + y^2) / 2",)
     domain, start, steps = Domain(-5, 5, -4, 4), (-4.0, 3.0), 200
     racers = ("gd", "momentum:gamma=0.7")
-    step_sizes = _step_sizes(0.1, 0.1, 0.2)
+    step_sizes = step_sizes_for(0.1, 0.1, 0.2)
     known_minima = [(0.0, 0.0)]
 
     def residuals(self, x: Array, y: Array) -> Sequence[Array]:
@@ -39,10 +27,10 @@ class Bowl(Surface):
 class Valley(Surface):
     """The steep walls limit η, so plain descent zigzags across the valley and crawls along it."""
 
-    formula = (r"E = (u^2 + \kappa \, v^2) / 2, \quad (u, v) = (x, y) \text{ turned by } \theta",)
-    domain, start, steps = Domain(-5, 5, -3.5, 3.5), (-4.4, -0.4), 150
-    racers = ("gd", "momentum:gamma=0.7")
-    step_sizes = _step_sizes(0.038, 0.02, 0.2)
+    formula = (r"E = (u^2 + \kappa \, v^2) / 2", r"(u, v) = (x, y) \text{ turned by } \theta")
+    domain, start, steps = Domain(-9, 3, -7, 4), (-8.0, 0.0), 200
+    racers = ("gd", "momentum:gamma=0.75")
+    step_sizes = step_sizes_for(0.038, 0.02, 0.2)
     known_minima = [(0.0, 0.0)]
 
     condition: float = setting(
@@ -67,7 +55,7 @@ class Rosenbrock(Surface):
     formula = (r"E = 100 \, (y - x^2)^2 + (1 - x)^2",)
     domain, start, steps = Domain(-2, 2, -1, 3), (-1.2, 1.0), 1000
     racers = ("gd", "momentum:gamma=0.95", "adam")
-    step_sizes = _step_sizes(0.0015, 0.0015, 0.1)
+    step_sizes = step_sizes_for(0.0015, 0.0015, 0.25) | {"nag": 0.0007, "rmsprop": 0.02}
     known_minima = [(1.0, 1.0)]
 
     def residuals(self, x: Array, y: Array) -> Sequence[Array]:
@@ -81,7 +69,7 @@ class Plateau(Surface):
     formula = (r"E = 1 - e^{-(x^2 + 2 y^2) / 2}",)
     domain, start, steps = Domain(-5, 5, -4, 4), (-3.8, 2.0), 300
     racers = ("gd", "rprop", "adam")
-    step_sizes = _step_sizes(0.5, 0.5, 0.1)
+    step_sizes = step_sizes_for(0.5, 0.5, 0.1)
     known_minima = [(0.0, 0.0)]
 
     def error(self, x: Array, y: Array) -> Array:
@@ -94,8 +82,8 @@ class Ravine(Surface):
 
     formula = (r"E = 1 - e^{-4 y^2} + (x^2 + y^2) / 100",)
     domain, start, steps = Domain(-5, 5, -4, 4), (-4.0, 3.2), 400
-    racers = ("gd", "gd:eta=1.5", "rprop")
-    step_sizes = _step_sizes(0.2, 0.1, 0.1)
+    racers = ("gd", "gd:eta=1", "rprop")
+    step_sizes = step_sizes_for(0.2, 0.1, 0.1)
     known_minima = [(0.0, 0.0)]
 
     def error(self, x: Array, y: Array) -> Array:
@@ -109,7 +97,7 @@ class Saddle(Surface):
     formula = (r"E = x^2 / 2 + (y^2 - 1)^2 / 4",)
     domain, start, steps = Domain(-2.5, 2.5, -1.9, 1.9), (-2.2, 1e-6), 150
     racers = ("gd", "momentum:gamma=0.7", "rprop")
-    step_sizes = _step_sizes(0.05, 0.1, 0.05)
+    step_sizes = step_sizes_for(0.05, 0.1, 0.05)
     known_minima = [(0.0, -1.0), (0.0, 1.0)]
 
     def residuals(self, x: Array, y: Array) -> Sequence[Array]:
@@ -121,8 +109,8 @@ class LocalMinima(Surface):
     """Plain descent stops in the first dip that it meets, while momentum can coast through."""
 
     formula = (r"E = (x^2 + y^2) / 10 + (\sin^2 2x + \sin^2 2y) / 3",)
-    domain, start, steps = Domain(-5, 5, -4, 4), (-4.0, 2.6), 400
-    step_sizes = _step_sizes(0.1, 0.1, 0.3)
+    domain, start, steps = Domain(-5, 5, -4, 4), (-4.1, 2.5), 400
+    step_sizes = step_sizes_for(0.06, 0.06, 0.3)
 
     def residuals(self, x: Array, y: Array) -> Sequence[Array]:
         return x / 10**0.5, y / 10**0.5, jnp.sin(2 * x) / 3**0.5, jnp.sin(2 * y) / 3**0.5
@@ -135,7 +123,7 @@ class Himmelblau(Surface):
     formula = (r"E = (x^2 + y - 11)^2 + (x + y^2 - 7)^2",)
     domain, start, steps = Domain(-5, 5, -5, 5), (-0.3, -4.6), 300
     racers = ("gd", "momentum", "adam")
-    step_sizes = _step_sizes(0.005, 0.003, 0.2)
+    step_sizes = step_sizes_for(0.005, 0.003, 0.2)
 
     def residuals(self, x: Array, y: Array) -> Sequence[Array]:
         return x**2 + y - 11, x + y**2 - 7
@@ -146,9 +134,9 @@ class Beale(Surface):
     """Steep corners surround nearly flat valleys, and some of those lead away from the minimum for ever."""
 
     formula = (r"E = (1.5 - x + x y)^2 + (2.25 - x + x y^2)^2", r"\quad + \, (2.625 - x + x y^3)^2")
-    domain, start, steps = Domain(-4.5, 4.5, -4.5, 4.5), (-2.0, -2.0), 600
-    racers = ("gd", "momentum", "adam")
-    step_sizes = _step_sizes(0.002, 0.001, 0.2)
+    domain, start, steps = Domain(-4.5, 4.5, -4.5, 4.5), (1.0, -2.5), 1000
+    racers = ("gd", "momentum", "rprop")
+    step_sizes = step_sizes_for(0.002, 0.001, 0.2)
     known_minima = [(3.0, 0.5)]
 
     def residuals(self, x: Array, y: Array) -> Sequence[Array]:
@@ -162,7 +150,7 @@ class Rastrigin(Surface):
     formula = (r"E = 20 + x^2 + y^2 - 10 \cos 2 \pi x - 10 \cos 2 \pi y",)
     domain, start, steps = Domain(-5.12, 5.12, -5.12, 5.12), (3.3, -2.6), 300
     racers = ("gd", "momentum", "adam")
-    step_sizes = _step_sizes(0.002, 0.004, 0.3)
+    step_sizes = step_sizes_for(0.002, 0.002, 0.8)
 
     def residuals(self, x: Array, y: Array) -> Sequence[Array]:
         # 10 − 10 cos 2πx = 20 sin² πx
@@ -171,7 +159,7 @@ class Rastrigin(Surface):
 
 @surface("ackley", "Ackley")
 class Ackley(Surface):
-    """Ripples trap small steps on the way down a funnel, whose sharp tip makes large ones bounce."""
+    """Ripples line a funnel: small steps are trapped by the first one, and large ones skip a few."""
 
     formula = (
         r"E = 20 + e - 20 \, e^{-0.2 \sqrt{(x^2 + y^2) / 2}}",
@@ -179,7 +167,7 @@ class Ackley(Surface):
     )
     domain, start, steps = Domain(-5, 5, -5, 5), (3.3, -2.6), 300
     racers = ("gd", "momentum", "adam")
-    step_sizes = _step_sizes(0.02, 0.05, 0.4)
+    step_sizes = step_sizes_for(0.02, 0.02, 0.6)
 
     def error(self, x: Array, y: Array) -> Array:
         funnel = -20 * jnp.expm1(-0.2 * jnp.sqrt((x**2 + y**2) / 2))

@@ -29,7 +29,7 @@ export class ContourMap {
       session.redraw();
     };
     const label = "Contour map. Arrow keys move the start, Shift and arrows pan, plus and minus zoom.";
-    this.plot = new Plot({ label, margin: { l: 3.2, r: 0.6, t: 0.4, b: 2.3 }, layers: 2, onresize, signal });
+    this.plot = new Plot({ label, margin: { l: 3.2, r: 0.6, t: 0.4, b: 2.75 }, layers: 2, onresize, signal });
     this.element = this.plot.element;
     Object.assign(this.plot.area, { tabIndex: 0, role: "application" });
 

@@ -1,7 +1,7 @@
 /** While playback is paused: the selected run's next step, with its numbers and charts. */
 
 import { h, setText, showFormula } from "../shared/dom.js";
-import { axisLayout, baseLayout, PLOTLY_CONFIG } from "../shared/plot.js";
+import { axisLayout, baseLayout, drawPlotly, purgePlotly } from "../shared/plot.js";
 
 const SYMBOLS = { dots: "circle", rings: "circle-open", crosses: "x" };
 
@@ -44,7 +44,7 @@ function drawChart(box, chart, theme, runColour) {
       visible: !isNarrow,
     },
   };
-  Plotly.react(box, traces, layout, PLOTLY_CONFIG);
+  drawPlotly(box, traces, layout);
 }
 
 const KEYS = { line: "—", dashes: "┄", dots: "●", rings: "○", crosses: "×" };
@@ -56,7 +56,7 @@ export function inspectorPanel(context) {
   const [warning, remarks] = [h("p", { class: "problem" }), h("p", { class: "soft" })];
   const figures = [0, 1].map(() => {
     const [caption, box] = [h("figcaption"), h("div", { "aria-hidden": "true" })];
-    signal.addEventListener("abort", () => Plotly.purge(box));
+    signal.addEventListener("abort", () => purgePlotly(box));
     return { element: h("figure", {}, caption, box), caption, box };
   });
   const charts = h("div", { class: "figures" }, ...figures.map((figure) => figure.element));

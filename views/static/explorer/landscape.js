@@ -1,11 +1,11 @@
 /** The surface in 3-D. Plotly draws it once; paths go on a canvas above, so no slider disturbs the camera. */
 
 import { h } from "../shared/dom.js";
-import { baseLayout, cleared, PLOTLY_CONFIG } from "../shared/plot.js";
+import { baseLayout, cleared, drawPlotly, purgePlotly } from "../shared/plot.js";
 import { groundColour } from "../shared/theme.js";
 import { Pen } from "./pen.js";
 
-const FIRST_EYE = [-0.75, -1.5, 1.15];
+const FIRST_EYE = [-0.85, -1.75, 1.3];
 const CENTRE = { x: 0, y: 0, z: -0.18 };
 
 /** @param {number[]} matrix 4 × 4, by columns @param {number[]} vector */
@@ -33,7 +33,7 @@ export class Landscape {
     observer.observe(this.element);
     context.signal.addEventListener("abort", () => {
       observer.disconnect();
-      Plotly.purge(this.#plotly);
+      purgePlotly(this.#plotly);
     });
     const eye = () => context.session.scene.view.camera ?? FIRST_EYE;
     this.actions = {
@@ -120,7 +120,7 @@ export class Landscape {
       hovermode: false,
     };
     const layout = { ...baseLayout(theme), width, height, margin: { l: 0, r: 0, t: 0, b: 0 }, scene };
-    Plotly.react(this.#plotly, [surface], layout, { ...PLOTLY_CONFIG, staticPlot: false }).then(() => {
+    drawPlotly(this.#plotly, [surface], layout, { staticPlot: false }).then(() => {
       if (isFirst) this.#follow();
     });
   }

@@ -59,7 +59,7 @@ export function optimizerPanel(context) {
       if (changed("lines", lines.join())) showFormula(formula, lines);
       form.set(values);
       const { limit } = session.picture;
-      form.controls.eta?.mark(limit, `stable below ${formatNumber(limit)}`);
+      form.controls.eta?.mark(limit, `diverges above ${formatNumber(limit)}`);
     },
   };
 }

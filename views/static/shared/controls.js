@@ -69,23 +69,29 @@ export function numberBox(label, { low, high, kind }, onchange) {
 function slider(setting, oninput) {
   const whole = setting.kind === "whole";
   const [toTrack, fromTrack] = setting.log ? [Math.log10, (at) => 10 ** at] : [Number, Number];
-  const [min, max] = (setting.slider ?? [setting.low, setting.high]).map((end) => toTrack(end));
+  let [min, max] = (setting.slider ?? [setting.low, setting.high]).map((end) => toTrack(end));
   const fine = 10 ** Math.floor(Math.log10((max - min) / 150));
   const step = setting.log ? 0.01 : whole ? 1 : fine;
   const label = labelOf(setting);
   const range = h("input", { type: "range", min, max, step, "aria-label": label });
   const box = numberBox(`${label}, typed`, setting, (value) => change(value));
-  const limit = h("span", { class: "limit", hidden: true });
+  const limit = h("span", { class: "limit", hidden: true }, h("span"));
 
   /** @param {number} value */
   function show(value) {
     box.set(value);
     range.ariaValueText = formatNumber(value, 7);
+    // A badly scaled surface can need a value far outside the usual range, which then moves to hold it.
+    if (setting.log && !whole && Math.abs(toTrack(value) - (min + max) / 2) > (max - min) / 2 + 0.01) {
+      const half = (max - min) / 2;
+      [min, max] = [-half, half].map((reach) => Math.round(toTrack(value)) + reach);
+      Object.assign(range, { min, max });
+    }
     // Leave the thumb where the hand or the key put it, if that already stands for this value.
     if (valueAtThumb() !== value) range.value = toTrack(value);
   }
   function valueAtThumb() {
-    const value = fromTrack(range.valueAsNumber);
+    const value = Math.min(setting.high, Math.max(setting.low, fromTrack(range.valueAsNumber)));
     return whole ? Math.round(value) : Number(value.toPrecision(setting.log ? 3 : 12));
   }
   /** @param {number} value */
@@ -103,7 +109,7 @@ function slider(setting, oninput) {
       const share = (toTrack(value) - min) / (max - min);
       limit.hidden = value == null || !(share >= 0 && share <= 1);
       limit.style.setProperty("--at", String(share));
-      setText(limit, text);
+      setText(limit.firstChild, text);
     },
   };
 }

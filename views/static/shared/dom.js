@@ -16,6 +16,10 @@ export function h(tag, attributes = {}, ...children) {
   return element;
 }
 
+/** Add a script or a stylesheet to the page. @param {HTMLElement} element @returns {Promise<unknown>} */
+export const load = (element) =>
+  new Promise((resolve) => document.head.appendChild(element).addEventListener("load", resolve));
+
 /** Writing the same text again would still cost a layout. @param {Node} node @param {string} text */
 export function setText(node, text) {
   if (node.textContent !== text) node.textContent = text;

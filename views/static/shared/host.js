@@ -1,24 +1,19 @@
 /** Starts a view inside Streamlit's element, and stops it when the page changes. */
 
-import { h } from "./dom.js";
+import { h, load } from "./dom.js";
 
 /** @type {WeakMap<HTMLElement, AbortController>} */
 const running = new WeakMap();
 
 /** @type {Map<string, Promise<unknown>>} */
-const fetched = new Map();
+const stylesheets = new Map();
 
-/** @param {string} path @param {(url: string) => HTMLElement} tag */
-function fetchOnce(path, tag) {
-  if (!fetched.has(path)) {
-    const element = document.head.appendChild(tag(new URL(path, import.meta.url).href));
-    fetched.set(path, new Promise((resolve) => element.addEventListener("load", resolve)));
-  }
-  return fetched.get(path);
+/** @param {string} path */
+function styleWith(path) {
+  if (!stylesheets.has(path))
+    stylesheets.set(path, load(h("link", { rel: "stylesheet", href: new URL(path, import.meta.url) })));
+  return stylesheets.get(path);
 }
-
-/** @param {string} href */
-const stylesheet = (href) => h("link", { rel: "stylesheet", href });
 
 /**
  * A view's main.js exports `start(root, signal)`; the signal aborts when the view is removed.
@@ -31,9 +26,8 @@ export async function attach(parent, view) {
   running.set(parent, controller);
   const [{ start }] = await Promise.all([
     import(`../${view}/main.js`),
-    fetchOnce("../plotly.js", (src) => h("script", { src })),
-    fetchOnce("./style.css", stylesheet),
-    fetchOnce(`../${view}/style.css`, stylesheet),
+    styleWith("./style.css"),
+    styleWith(`../${view}/style.css`),
   ]);
   if (controller.signal.aborted) return;
   const root = parent.appendChild(h("div", { class: `errorscape ${view}` }));

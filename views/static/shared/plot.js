@@ -1,13 +1,28 @@
 /** Plotly axes with canvases on top. Lines that follow a slider go on a canvas, which repaints within a frame. */
 
-import { h } from "./dom.js";
+import { h, load } from "./dom.js";
 
 /**
  * @typedef {import("./theme.js").Theme} Theme
  * @typedef {{range: [number, number], title?: string, log?: boolean, grid?: boolean}} Axis
  */
 
-export const PLOTLY_CONFIG = { displayModeBar: false, showSendToCloud: false, staticPlot: true };
+/** @type {Promise<unknown> | undefined} */
+let plotlyLoaded;
+
+/**
+ * Draw with Plotly. It takes most of a second to load, so the canvases do not wait for it.
+ * @param {HTMLElement} element @param {object[]} traces @param {object} layout @param {object} [config]
+ */
+export async function drawPlotly(element, traces, layout, config = {}) {
+  plotlyLoaded ??= load(h("script", { src: new URL("../plotly.js", import.meta.url) }));
+  await plotlyLoaded;
+  const quiet = { displayModeBar: false, showSendToCloud: false, staticPlot: true };
+  if (element.isConnected) await Plotly.react(element, traces, layout, { ...quiet, ...config });
+}
+
+/** @param {HTMLElement} element */
+export const purgePlotly = (element) => globalThis.Plotly?.purge(element);
 
 /** The layout that every Plotly chart starts from. @param {Theme} theme */
 export const baseLayout = (theme) => ({
@@ -30,7 +45,7 @@ export const axisLayout = ({ range, title, log, grid = true }, theme) => ({
   tickcolor: theme.faint,
   exponentformat: "power",
   minexponent: 4,
-  minorloglabels: "complete",
+  dtick: log && range ? Math.ceil(Math.log10(range[1] / range[0]) / 6) : undefined,
   nticks: 7,
 });
 
@@ -60,7 +75,7 @@ export class Plot {
     observer.observe(this.area);
     signal.addEventListener("abort", () => {
       observer.disconnect();
-      Plotly.purge(this.#axes);
+      purgePlotly(this.#axes);
     });
   }
 
@@ -93,7 +108,7 @@ export class Plot {
       xaxis: axisLayout(x, theme),
       yaxis: axisLayout(y, theme),
     };
-    Plotly.react(this.#axes, [], layout, PLOTLY_CONFIG);
+    drawPlotly(this.#axes, [], layout);
   }
 
   /** Wipe a canvas. @param {number} [layer] @returns {CanvasRenderingContext2D} its context, in CSS pixels */
