@@ -39,7 +39,7 @@ class Motion:
 
     @cached_property
     def travelled(self) -> float:
-        return float(self.strides[-STRETCHES * self.stretch :].sum())
+        return float(self.strides[len(self.strides) // 2 :].sum())
 
     def rests_within(self, radius: float) -> bool:
         return len(self.strides) >= STRETCHES and bool(self.strides[-STRETCHES:].max() <= radius)
@@ -75,7 +75,7 @@ class Motion:
         if not self.stretch:
             return False
         places = self.stretches(self.track)
-        if _lengths(places[-1, -1] - places[0, 0]) >= 0.4 * self.travelled:
+        if _lengths(places[-1, -1] - places[0, 0]) >= 0.4 * self.stretches(self.strides).sum():
             return False
         middles = places.mean(axis=1)
         drift = _lengths(middles[-1] - middles[0])

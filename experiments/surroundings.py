@@ -71,7 +71,15 @@ class Surroundings:
 
     @property
     def has_level_line(self) -> bool:
-        return bool((self.rises == 0).all(axis=0).any())
+        """E neither curves nor changes along some direction."""
+        (xx, xy), (_, yy) = self.hessian
+        curves_up = xx > 0 and yy > (1 + 1e-10) * xy / xx * xy
+        return not curves_up and bool((self.rises == 0).all(axis=0).any())
+
+    @property
+    def is_a_crease(self) -> bool:
+        """E rises in step with the radius, and not with its square as it does on smooth level ground."""
+        return self.relief(CLOSE) < 10 * CLOSE / TOUCHING * self.relief(TOUCHING)
 
     @property
     def is_a_shaft(self) -> bool:

@@ -13,7 +13,7 @@ from .surroundings import CLOSE, TOUCHING, WIDE, Surroundings
 
 OUT_OF_SIGHT = 1e9  # lengths here are shares of the domain's extent
 STANDSTILL = 1e-13
-FLAT = 1e-3  # as a share of the surface's height
+SAME_LEVEL, FLAT, ENORMOUS = 1e-9, 1e-3, 1e100  # as multiples of the surface's height
 
 
 class Verdict(NamedTuple):
@@ -37,7 +37,7 @@ class Ending:
     def __init__(self, descent: Descent, surface: Surface) -> None:
         self.descent, self.surface, self.scale = descent, surface, survey(surface)
         self.end, self.error = descent.path[-1], descent.loss[-1]
-        self.stopped = descent.stop != Stop.OUT_OF_STEPS
+        self.stopped, self.arrived = descent.stop != Stop.OUT_OF_STEPS, descent.stop == Stop.ARRIVED
         self.steps = counted(descent.steps, "step")
 
     @cached_property
@@ -59,13 +59,10 @@ class Ending:
     def marked_minimum(self) -> Minimum | None:
         """The one that the run is at. A minimum as flat as x⁴ is wider than its mark."""
         distance, minimum = self.nearest
-        if minimum and distance <= CLOSE:
-            level = (
-                self.descent.stop == Stop.ARRIVED
-                and abs(self.error - minimum.error) <= 1e-9 * self.scale.height
-            )
-            return minimum if level or distance <= TOUCHING else None
-        return None
+        if minimum is None or distance > CLOSE:
+            return None
+        as_low = abs(self.error - minimum.error) <= SAME_LEVEL * self.scale.height
+        return minimum if distance <= TOUCHING or (self.arrived and as_low) else None
 
     @property
     def floor(self) -> float:
@@ -92,9 +89,9 @@ class Ending:
         return None
 
     def at_unmarked_minimum(self) -> bool:
-        ground, arrived = self.ground, self.descent.stop == Stop.ARRIVED
+        ground, arrived = self.ground, self.arrived
         smooth = arrived or ground.is_level_within(TOUCHING)
-        if not smooth and ground.is_level_within(FAR_AWAY):
+        if not (smooth or ground.is_a_crease):
             return False
         if ground.shape_at(TOUCHING if smooth else CLOSE) != "minimum" or (ground.is_a_shaft and not arrived):
             return False
@@ -106,41 +103,33 @@ class Ending:
         return any(abs(self.error - minimum.error) <= margin for minimum in self.scale.minima)
 
     def broke_down(self) -> Verdict:
-        if (
-            self.descent.steps
-            and np.isfinite(self.error)
-            and (converged := self.marked_minimum and self.converged())
-        ):
+        moved, has_value = self.descent.steps > 0, np.isfinite(self.error)
+        # A step can land right on the tip of a cone.
+        if moved and has_value and self.marked_minimum and (converged := self.converged()):
             return converged
-        reach = self.motion.reach
-        enormous = np.isinf(self.error) or (np.abs(self.descent.loss) > 1e100 * self.scale.height).any()
-        if self.descent.steps and (not reach < OUT_OF_SIGHT or (reach > OUTSIDE and enormous)):
+        if moved and self.has_overflowed:
             return Verdict("diverged", f"Diverged: the numbers overflowed at step {self.descent.steps:,}")
-        return self.undefined(
-            "its gradient is undefined here" if np.isfinite(self.error) else "E is undefined here"
-        )
+        return self.undefined(f"{'its gradient' if has_value else 'E'} is undefined here")
+
+    @property
+    def has_overflowed(self) -> bool:
+        enormous = (np.abs(self.descent.loss[-2:]) > ENORMOUS * self.scale.height).any()
+        return not self.motion.reach < OUT_OF_SIGHT or bool(self.motion.reach > OUTSIDE and enormous)
 
     def undefined(self, reason: str) -> Verdict:
         x, y = self.end
         return Verdict("undefined", f"Stopped at ({x:.4g}, {y:.4g}): {reason}")
 
     def diverged(self) -> Verdict | None:
-        motion = self.motion
-        if self.stopped:
-            if self.ground.is_a_shaft and self.error < self.descent.loss[0]:
-                return Verdict("diverged", f"Diverged: E falls without end at {self.place(self.end)}")
-            thrown = (
-                motion.reach > FAR_AWAY and abs(self.error - self.descent.loss[0]) > 1e3 * self.scale.height
-            )
-            gone = motion.reach > OUT_OF_SIGHT or (thrown and self.error > self.descent.loss[0])
-            gone |= motion.reach > OUTSIDE and self.error < -1e100 * self.scale.height
-            return (
-                Verdict("diverged", f"Diverged: ran away in {self.steps}")
-                if gone and self.descent.steps
-                else None
-            )
-        if motion.blows_up or motion.plunges_below(self.scale.floor):
+        motion, climb = self.motion, (self.error - self.descent.loss[0]) / self.scale.height
+        if not self.stopped and (motion.blows_up or motion.plunges_below(self.scale.floor)):
             return Verdict("diverged", f"Diverged: still running away after {self.steps}")
+        if not (self.stopped and self.descent.steps):
+            return None
+        if climb < 0 and self.ground.is_a_shaft:
+            return Verdict("diverged", f"Diverged: E falls without end at {self.place(self.end)}")
+        if self.has_overflowed or (motion.reach > FAR_AWAY and climb > FAR_AWAY):
+            return Verdict("diverged", f"Diverged: ran away in {self.steps}")
         return None
 
     def on_a_pass_or_peak(self) -> Verdict | None:
@@ -153,7 +142,7 @@ class Ending:
 
     def unfinished(self) -> Verdict:
         motion, after = self.motion, f"after {self.steps}"
-        still = self.stopped or motion.rests_within(STANDSTILL)
+        still = self.stopped or motion.travelled <= STANDSTILL
         if not still and motion.swings_in_place(self.floor):
             return Verdict("oscillating", f"Oscillating{', ever more widely,' * motion.widens} {after}")
         crawling = still or motion.crawls_above(self.floor)

@@ -64,12 +64,13 @@ def search_line(problem: Problem, here: Point, direction: Array, guess: Array, c
         promised = start.error + SUFFICIENT_DECREASE * distance * start.slope
         low_enough = trial.error <= jnp.minimum(promised, last.near.error) + noise
         accepted = low_enough & (jnp.abs(trial.slope) <= -c2 * start.slope)
+        goes_on = low_enough & (trial.slope < 0)
         # The tip of a cone has no gradient, and an E of −∞ ends the run: both are worth going to.
-        improved = accepted | (point.error < best.to.error)
+        improved = accepted | (point.error < best.to.error) | (goes_on & (distance >= farthest))
         to, alpha = either(improved, (point, distance / size), (best.to, best.alpha))
         found = Search(to, alpha, logged(best.tried, best.trials, distance / size), best.trials + 1)
 
-        near, far = either(low_enough & (trial.slope < 0), (trial, last.far), (last.near, trial))
+        near, far = either(goes_on, (trial, last.far), (last.near, trial))
         width, is_open = far.distance - near.distance, jnp.isinf(far.distance)
         share = _bottom_of_cubic(*either(is_open, (last.near, trial), (near, far)), noise)
         further = jnp.minimum(_extrapolate(last.near, trial, share, found.trials), farthest)
@@ -110,7 +111,7 @@ def _bottom_of_cubic(a: Sample, b: Sample, noise: Array) -> Array:
 
 def _extrapolate(a: Sample, b: Sample, share: Array, trials: Array) -> Array:
     """Go on past b, more boldly with each trial, so that a guess of the wrong magnitude costs few."""
-    boldest = jnp.exp2(trials + 1.0)
+    boldest = jnp.exp2(1 + trials / 2)
     share = jnp.where(share > 1, jnp.clip(share, 1.001, boldest), boldest)
     return a.distance + share * (b.distance - a.distance)
 

@@ -10,6 +10,7 @@ from jax import Array
 from .problem import Point, Problem
 from .rule import Clock, Step
 from .schedules import Scheduled, Trend
+from .tracing import either
 
 
 class Move(NamedTuple):
@@ -45,11 +46,14 @@ class PerWeightRule(Scheduled):
         probe = self.probe(here.w, own)
         g = here.gradient if probe is here.w else jax.grad(problem.error)(probe)
         move, own = replace(self, eta=eta).update(here.w, g, own)  # type: ignore[arg-type]
+        there = problem.at(here.w + move.delta)
+        # An η that grew on a plateau would otherwise fling the run far beyond the hollow that it finds.
+        undone = self.follows("adaptive") & ~(there.error <= here.error)
         step = Step(
-            problem.at(here.w + move.delta),
+            either(undone, here, there),
             evaluations=1 + self.follows("adaptive"),
-            arrows=move.arrows,
-            notes={"eta": eta, "g": g, **move.notes},
+            arrows={name: jnp.where(undone, 0, arrow) for name, arrow in move.arrows.items()},
+            notes={"eta": eta, "g": g, "undone": undone, **move.notes},
             stuck=(g == 0).all() & (move.delta == 0).all(),
         )
-        return step, (own, trend)
+        return step, either(undone, (self.fresh(here.w), trend.after_a_rise()), (own, trend))

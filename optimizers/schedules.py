@@ -13,7 +13,8 @@ SCHEDULE_FORMULAS = {
     "step": r"\eta(t) = \eta \, d^{\lfloor s t / T \rfloor}",
     "exponential": r"\eta(t) = \eta \, d^{s t / T}",
     "cosine": r"\eta(t) = \eta \, (1 + \cos (\pi t / T)) / 2",
-    "adaptive": r"\eta(t) = \eta(t-1) \times (u \text{ if } E \text{ fell, } c \text{ if it rose})",
+    "adaptive": r"\eta \leftarrow u \eta \text{ if } E \text{ falls, else } c \eta"
+    r"\text{ (a race also undoes it and restarts)}",
 }
 SCHEDULES = tuple(SCHEDULE_FORMULAS)
 
@@ -36,6 +37,9 @@ class Trend(NamedTuple):
     @classmethod
     def unknown(cls) -> "Trend":
         return cls(jnp.ones(()), jnp.full((), jnp.nan))
+
+    def after_a_rise(self) -> "Trend":
+        return Trend(self.gain, jnp.full_like(self.last_error, -jnp.inf))
 
 
 @adjustable

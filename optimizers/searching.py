@@ -94,11 +94,9 @@ class Searching(Rule):
 
 
 def _first_guess(problem: Problem, g: Array, d: Array, last: LastSearch) -> Array:
-    """The α at which E would fall as much as last time, unless that is a much longer step."""
-    across = (problem.extent / jnp.abs(d)).min()
-    longest = jnp.minimum(across, 100 * last.length / jnp.abs(d).max())
-    same_fall = last.fall / -dot(g, d)
-    return jnp.where(same_fall > 0, jnp.minimum(same_fall, longest), FIRST_REACH * across)
+    """The α at which E would fall as much as last time. A longer step than the last could leap a valley."""
+    alpha = jnp.minimum(last.fall / -dot(g, d), last.length / jnp.abs(d).max())
+    return jnp.where(alpha > 0, alpha, FIRST_REACH * (problem.extent / jnp.abs(d)).min())
 
 
 @rule("steepest", "Steepest descent")
