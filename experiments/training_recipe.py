@@ -11,6 +11,7 @@ from ..networks import MLP, TRAINING_IMAGES, parse_model
 from ..optimizers import RULES, PerWeightRule, parse_rule
 
 DEFAULT_EPOCHS = 16
+MAX_SEED = 2**32 - 1
 MAX_STEPS = 10_000_000  # float32 counts steps exactly only up to 16.7 million
 MAX_BATCH_VALUES = 64_000_000  # inputs and units' outputs over one batch, which all stay for the gradient
 
@@ -30,7 +31,7 @@ class Recipe(BaseModel):
     batch: int = Field(128, ge=1, le=TRAINING_IMAGES)
     epochs: float | None = Field(None, gt=0, le=MAX_STEPS)
     steps: int | None = Field(None, ge=1, le=MAX_STEPS)
-    seed: int = Field(0, ge=0, lt=2**32)
+    seed: int = Field(0, ge=0, le=MAX_SEED)
 
     @cached_property
     def network(self) -> MLP:
@@ -48,7 +49,11 @@ class Recipe(BaseModel):
 
     @property
     def total_steps(self) -> int:
-        return self.steps or math.ceil((self.epochs or DEFAULT_EPOCHS) * TRAINING_IMAGES / self.batch)
+        return self.steps or math.ceil(self.total_epochs * TRAINING_IMAGES / self.batch)
+
+    @property
+    def total_epochs(self) -> float:
+        return self.steps * self.batch / TRAINING_IMAGES if self.steps else self.epochs or DEFAULT_EPOCHS
 
     @property
     def steps_an_epoch(self) -> int:

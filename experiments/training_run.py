@@ -1,7 +1,6 @@
 """A training run that advances a chunk at a time, so that it can be watched, steered and stopped."""
 
 import math
-from collections.abc import Mapping
 from dataclasses import dataclass
 from time import perf_counter
 from typing import Any, NamedTuple
@@ -11,6 +10,7 @@ import numpy as np
 
 from ..networks import TRAINING_IMAGES, Weights, load_digits
 from ..optimizers import PerWeightRule
+from ..settings import Value
 from .training_batches import Batches
 from .training_curve import Curve
 from .training_recipe import Recipe
@@ -26,7 +26,7 @@ class Change(NamedTuple):
     """Settings that were moved during a run."""
 
     step: int
-    values: dict[str, float]
+    values: dict[str, Value]
 
 
 @dataclass(frozen=True, repr=False)
@@ -97,7 +97,7 @@ class Training:
     def __init__(self, recipe: Recipe) -> None:
         self._began = perf_counter()
         self.recipe = recipe
-        self.rule = self._last_rule = recipe.rule
+        self.rule = recipe.rule
         self._digits = load_digits("training")
 
         compiling = perf_counter()
@@ -125,20 +125,16 @@ class Training:
     def over(self) -> bool:
         return self._overflowed or self.steps == self.recipe.total_steps
 
-    def steer(self, values: Mapping[str, object]) -> None:
-        """Change the rule's settings from the next chunk on. Any thread may call this."""
-        self.rule = self.rule.adjusted(values)
-
     @jax.enable_x64(False)
-    def advance(self, at_most: int | None = None) -> None:
-        """Take a chunk of steps: by default, as many as fit in a blink."""
-        rule = self.rule
-        self._note_changes(rule)
+    def advance(self, rule: PerWeightRule | None = None, at_most: int | None = None) -> None:
+        """Take a chunk of steps, by default as many as fit in a blink. `rule` may bring new settings."""
+        if rule and rule != self.rule:
+            self._change_to(rule)
         next_check = min(
             self.steps - self.steps % self._check_stride + self._check_stride, self.recipe.total_steps
         )
         wanted = at_most or math.ceil(self._steps_a_second * CHUNK_SECONDS) or 1
-        self._take(rule, min(wanted, next_check - self.steps, chunk_capacity(self.recipe.batch)))
+        self._take(min(wanted, next_check - self.steps, chunk_capacity(self.recipe.batch)))
         if self.steps == next_check:
             self._validate()
 
@@ -179,11 +175,13 @@ class Training:
         total = self.recipe.total_steps
         return math.ceil(max(min(self.recipe.steps_an_epoch, total / 20), total / 200))
 
-    def _take(self, rule: PerWeightRule, count: int) -> None:
+    def _take(self, count: int) -> None:
         began = perf_counter()
         batches = np.zeros((chunk_capacity(self.recipe.batch), self.recipe.batch), np.int32)
         batches[:count] = self._batches.deal(count)
-        self._state, all_losses = self._program.take_steps(rule, self._state, self._digits, batches, count)
+        self._state, all_losses = self._program.take_steps(
+            self.rule, self._state, self._digits, batches, count
+        )
         losses = np.asarray(all_losses)[:count]
         seconds = perf_counter() - began
         self._train_seconds += seconds
@@ -200,11 +198,9 @@ class Training:
         else:
             self._overflowed = True
 
-    def _note_changes(self, rule: PerWeightRule) -> None:
-        if rule == self._last_rule:
-            return
-        moved = {key: value for key, value in vars(rule).items() if value != getattr(self._last_rule, key)}
-        self._last_rule = rule
+    def _change_to(self, rule: PerWeightRule) -> None:
+        moved = {key: value for key, value in rule.values().items() if value != self.rule.values()[key]}
+        self.rule = rule
         # A drag sends many values. Those that fall close together make one mark.
         earlier = Change(self.steps, {})
         if self._changes and self.steps - self._changes[-1].step < self.recipe.total_steps / 20:

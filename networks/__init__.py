@@ -1,7 +1,7 @@
 """Networks, and the data that they learn from."""
 
 from .activations import ACTIVATIONS
-from .digits import CLASSES, PIXELS, SIDE, TRAINING_IMAGES, Digits, load_digits, to_inputs
+from .digits import CLASSES, PIXELS, SIDE, TRAINING_IMAGES, Digits, Part, load_digits, to_inputs
 from .losses import cross_entropy
 from .mlp import MLP, Layer, Weights, parse_model
 
@@ -14,6 +14,7 @@ __all__ = [
     "TRAINING_IMAGES",
     "Digits",
     "Layer",
+    "Part",
     "Weights",
     "cross_entropy",
     "load_digits",

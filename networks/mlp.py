@@ -59,9 +59,10 @@ class MLP:
     def scores(self, weights: Weights, x: Array) -> Array:
         """One score for each class, for each row of inputs."""
         *hidden, last = weights
+        # `inner` is x @ w.T, for which XLA would copy w at every step when the batch is one image.
         for w, b in hidden:
-            x = ACTIVATIONS[self.activation].apply(x @ w.T + b)
-        return x @ last.w.T + last.b
+            x = ACTIVATIONS[self.activation].apply(jnp.inner(x, w) + b)
+        return jnp.inner(x, last.w) + last.b
 
 
 def parse_model(spec: str, activation: str = "relu") -> MLP:
