@@ -71,19 +71,19 @@ class Motion:
         return keeps_on and bool((falls > 0).all())
 
     def swings_in_place(self, floor: float) -> bool:
-        """It goes to and fro, and neither drifts one way, nor calms down, nor keeps lowering E."""
+        """It goes to and fro, and neither drifts downhill, nor calms down, nor keeps lowering E."""
         if not self.stretch:
             return False
         places = self.stretches(self.track)
         if _lengths(places[-1, -1] - places[0, 0]) >= 0.4 * self.stretches(self.strides).sum():
             return False
+        errors, peaks = self.stretches(self.descent.loss), self.peak_strides
         middles = places.mean(axis=1)
         drift = _lengths(middles[-1] - middles[0])
-        drifts = drift > max(0.9 * _lengths(np.diff(middles, axis=0)).sum(), self.peak_strides[-1])
-        peaks = self.peak_strides
-        calms = _grows(peaks[::-1], by=0.01) or peaks[2:].max() < 0.75 * peaks[:2].max()
-        improves = _grows(self.peak_errors[::-1] - floor, by=0.001)
-        return not (drifts or calms or improves)
+        straight = drift > max(0.9 * _lengths(np.diff(middles, axis=0)).sum(), peaks[-1])
+        drifts = straight and _grows(errors.mean(axis=1)[::-1], by=0)
+        calms = _dwindles(self.stretches(self.strides), by=0.01) or peaks[2:].max() < 0.7 * peaks[:2].max()
+        return not (drifts or calms or _dwindles(errors - floor, by=0.001))
 
     def crawls_above(self, floor: float) -> bool:
         """It covers little ground, is not gathering speed, and has not closed a hundredth of its gap."""
@@ -101,3 +101,8 @@ def _lengths(vectors: np.ndarray) -> np.ndarray:
 def _grows(values: np.ndarray, by: float = 1e-9) -> bool:
     """Whether each value exceeds the one before, by this share of it."""
     return bool((np.diff(values) > by * np.abs(values[:-1])).all())
+
+
+def _dwindles(stretches: np.ndarray, by: float) -> bool:
+    """Whether both the peak and the mean shrink with each stretch, which chance seldom brings about."""
+    return _grows(stretches.max(axis=1)[::-1], by) and _grows(stretches.mean(axis=1)[::-1], by)

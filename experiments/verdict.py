@@ -121,14 +121,16 @@ class Ending:
         return Verdict("undefined", f"Stopped at ({x:.4g}, {y:.4g}): {reason}")
 
     def diverged(self) -> Verdict | None:
-        motion, climb = self.motion, (self.error - self.descent.loss[0]) / self.scale.height
+        motion, loss = self.motion, self.descent.loss
+        climb = ((self.error if self.stopped else loss[-2:].min()) - loss[0]) / self.scale.height
+        if not self.descent.steps:
+            return None
         if not self.stopped and (motion.blows_up or motion.plunges_below(self.scale.floor)):
             return Verdict("diverged", f"Diverged: still running away after {self.steps}")
-        if not (self.stopped and self.descent.steps):
-            return None
-        if climb < 0 and self.ground.is_a_shaft:
+        if self.stopped and climb < 0 and self.ground.is_a_shaft:
             return Verdict("diverged", f"Diverged: E falls without end at {self.place(self.end)}")
-        if self.has_overflowed or (motion.reach > FAR_AWAY and climb > FAR_AWAY):
+        thrown = climb > FAR_AWAY and motion.reach > (FAR_AWAY if self.stopped else FAR_AWAY**2)
+        if thrown or (self.stopped and self.has_overflowed):
             return Verdict("diverged", f"Diverged: ran away in {self.steps}")
         return None
 

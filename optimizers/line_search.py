@@ -4,7 +4,6 @@ from typing import NamedTuple
 
 import jax.numpy as jnp
 from jax import Array, lax
-from jax.typing import ArrayLike
 
 from .linear import dot
 from .problem import Point, Problem
@@ -43,7 +42,7 @@ class Bracket(NamedTuple):
     done: Array
 
 
-def search_line(problem: Problem, here: Point, direction: Array, guess: Array, c2: ArrayLike) -> Search:
+def search_line(problem: Problem, here: Point, direction: Array, guess: Array, c2: Array) -> Search:
     """Find an α that meets the strong Wolfe conditions, or failing that the lowest point tried.
 
     E must fall by a share c₁ of what its slope promised, and the slope must shrink to a share c₂ of itself.

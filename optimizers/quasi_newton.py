@@ -103,7 +103,7 @@ class Pairs(NamedTuple):
 
     s: Array
     y: Array
-    count: Array
+    kept: Array
 
 
 @rule("lbfgs", "L-BFGS")
@@ -145,19 +145,19 @@ class LimitedMemoryBFGS(Searching):
             s, y, rho, a = pair
             return r + (a - rho * dot(y, r)) * s, None
 
-        s, y, count = pairs
-        rho = jnp.where(jnp.arange(MAX_PAIRS) < count, 1 / dot(s, y), 0)
-        scale = jnp.where(count > 0, dot(s[0], y[0]) / dot(y[0], y[0]), 1)
+        s, y, kept = pairs
+        rho = jnp.where(jnp.arange(MAX_PAIRS) < kept, 1 / dot(s, y), 0)
+        scale = jnp.where(kept > 0, dot(s[0], y[0]) / dot(y[0], y[0]), 1)
         q, a = lax.scan(peel, -g, (s, y, rho))
         return lax.scan(put_back, scale * q, (s, y, rho, a), reverse=True)[0]
 
     def restart_is_due(self, pairs: Pairs) -> Array:
-        return pairs.count == 0
+        return pairs.kept == 0
 
     def remember(self, pairs: Pairs, here: Point, d: Array, there: Point) -> Pairs:
         s, y = there.w - here.w, there.gradient - here.gradient
-        count = pairs.count + (pairs.count < self.memory)
-        longer = Pairs(jnp.vstack([s, pairs.s[:-1]]), jnp.vstack([y, pairs.y[:-1]]), count)
+        kept = pairs.kept + (pairs.kept < self.memory)
+        longer = Pairs(jnp.vstack([s, pairs.s[:-1]]), jnp.vstack([y, pairs.y[:-1]]), kept)
         return either(dot(s, y) > 0, longer, pairs)
 
     def explain(self, step: Step, g: Array, pairs: Pairs) -> Step:

@@ -1,6 +1,6 @@
 """Rules that compare each weight's gradient with its last one: RPROP and Quickprop."""
 
-from typing import NamedTuple
+from typing import ClassVar, NamedTuple
 
 import jax.numpy as jnp
 from jax import Array
@@ -22,7 +22,7 @@ class Rprop(PerWeightRule):
     """Use only the gradient's sign. A weight's step grows while its sign holds, and shrinks when it flips."""
 
     family = FAMILY
-    formula = (
+    formula: ClassVar[tuple[str, ...]] = (
         r"\eta_i \leftarrow a \, \eta_i \text{ if } g_i \text{ keeps its sign, } "
         r"b \, \eta_i \text{ if it flips}",
         r"\Delta w_i = -\eta_i \operatorname{sgn} g_i, \quad \eta_{\min} \le \eta_i \le \eta_{\max}",

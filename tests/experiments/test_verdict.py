@@ -34,6 +34,8 @@ ENDINGS = [
     (Q, "gd:eta=1e-7", (1, 0), 500, "Still moving"),
     (Q, "gd:eta=1e-20", (1, 0), 500, "steps have shrunk to nothing"),
     (Q, "gd:eta=0.5", (1, 3), 500, "Converged to a minimum (0, 3)"),
+    ("abs(x)", "gd:eta=1e4", (1, 0), 101, "Oscillating"),
+    ("sqrt(1 + x^2 + y^2)", "newton", (2, 1), 500, "Diverged"),
     (SADDLE, "gd:eta=0.1", (1, 1), 10, "Diverged"),
     (SADDLE, "gd:eta=0.1", (1, 1), 5000, "overflowed"),
     (SADDLE, "gd:eta=0.1", (1, 0), 100, "At a saddle (0, 0)"),
@@ -80,7 +82,6 @@ def test_how_a_run_ends(formula, optimizer, start, steps, words):
         ("valley:condition=50", "gd:eta=0.0399", (-4.4, -0.4), 150, "Still moving"),
         ("valley:condition=50,angle=0", "gd:eta=0.0402", (-4, 0.01), 300, "Oscillating, ever more widely"),
         ("rosenbrock", "rmsprop:eta=0.01", (-1.2, 1), 600, "Still moving"),
-        ("rastrigin", "gd:eta=0.02", (3.3, -2.6), 300, "Oscillating"),
         ("rastrigin", "gd:eta=0.002", (3.1, -2.1), 300, "Converged to a local minimum (2.98, −1.99)"),
         ("rastrigin", "gd:eta=0.00002", (3.1, -2.1), 300, "Still moving"),
         ("himmelblau", "gd:eta=0.005", (2, 2), 300, "Converged to a global minimum (3, 2)"),
@@ -88,6 +89,13 @@ def test_how_a_run_ends(formula, optimizer, start, steps, words):
 )
 def test_how_a_run_ends_on_a_built_in_surface(surface, optimizer, start, steps, words):
     assert words in race(surface, optimizer, start=start, steps=steps)[0].message
+
+
+def test_chaos_is_oscillation_and_never_divergence():
+    starts = np.random.default_rng(0).uniform(-5, 5, (200, 2)).tolist()
+    statuses = [race("rastrigin", "gd:eta=0.02", start=start, steps=300)[0].status for start in starts]
+    assert set(statuses) <= {"oscillating", "moving"}
+    assert statuses.count("oscillating") > 180
 
 
 def test_shooting_through_the_minimum_is_not_arriving():
