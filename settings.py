@@ -5,7 +5,7 @@ import math
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from functools import cache
-from inspect import cleandoc
+from inspect import cleandoc, get_annotations
 from typing import Any, ClassVar, Literal, Self, TypeVar, dataclass_transform
 
 import jax
@@ -93,7 +93,7 @@ class Adjustable:
     def settings(cls) -> dict[str, Setting]:
         """Main settings first, and among the advanced ones a class's own before those that it inherits."""
         fields = [field for field in dataclasses.fields(cls) if "setting" in field.metadata]
-        own = cls.__dict__.get("__annotations__", {})
+        own = get_annotations(cls)
         fields.sort(key=lambda field: (field.metadata["setting"].advanced, field.name not in own))
         fields.sort(key=lambda field: field.name != "eta")
         return {field.name: field.metadata["setting"] for field in fields}

@@ -12,7 +12,8 @@ _WATCH = """([event, selector]) => {
   window.painted = new Promise((resolve) => {
     const measure = () => {
       const began = performance.now();
-      const check = () => (text() && text() !== before ? resolve(performance.now() - began) : requestAnimationFrame(check));
+      const check = () =>
+        text() && text() !== before ? resolve(performance.now() - began) : requestAnimationFrame(check);
       requestAnimationFrame(check);
     };
     addEventListener(event, measure, { once: true, capture: true });

@@ -1,5 +1,6 @@
 """Turn a surface into bands of height for the map, and into a mesh for the 3-D view."""
 
+from itertools import pairwise
 from typing import NamedTuple
 
 import numpy as np
@@ -54,7 +55,7 @@ def bands(ground: Relief) -> list[Band]:
     generator = contour_generator(across, up, ground.errors, fill_type=FillType.ChunkCombinedOffset)
     edges = [-np.inf, *ground.levels[1:-1], np.inf]
     result = []
-    for low, high in zip(edges, edges[1:], strict=False):
+    for low, high in pairwise(edges):
         (points,), (starts,) = generator.filled(low, high) if low < high else ([None], [None])  # type: ignore[misc]
         if points is None or starts is None:
             points, starts = np.empty((0, 2)), np.zeros(1, np.uint32)

@@ -75,7 +75,7 @@ def _look_ahead(now: Moment, into: Explanation) -> None:
 
 @picture("sizes")
 def _own_step_sizes(now: Moment, into: Explanation) -> None:
-    corner = now.w + [now.notes["delta"][0], 0]
+    corner = now.w + now.notes["delta"] * (1, 0)
     into.marks.append(Mark("arrow", [now.w, corner], "Δx"))
     into.marks.append(Mark("arrow", [corner, now.w + now.notes["delta"]], "Δy"))
     x, y = now.run.descent["sizes"].T

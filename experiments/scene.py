@@ -67,9 +67,13 @@ class Choice(Part):
 class View(Part):
     """How a scene is looked at. Nothing here changes a run."""
 
-    mode: Literal["contours", "3d"] = "contours"
+    mode: Literal["contours", "3d", "basins"] = "contours"
     window: Box | None = None  # after zooming or panning
     camera: Camera | None = None
+    beside: Annotated[int, Field(ge=0, lt=MAX_RUNS)] | None = None  # the run with a second basin map
+    panel: Literal["chart", "ranking", "map", "success"] = "chart"
+    map_x: Annotated[str, Field(max_length=40)] | None = None  # the mapped settings; "" for no second one
+    map_y: Annotated[str, Field(max_length=40)] | None = None
     measure: Literal["error", "gradient", "step", "distance"] = "error"
     against: Literal["steps", "evaluations"] = "steps"
     selected: Annotated[int, Field(ge=0, lt=MAX_RUNS)] = 0

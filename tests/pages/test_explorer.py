@@ -186,7 +186,7 @@ def test_one_rule_races_itself_and_eight_is_the_most(explorer):
 
 def test_the_camera_survives_every_change_and_a_reload(explorer):
     page = explorer("mode=3d")
-    eye = "() => Object.values(document.querySelector('.landscape .scene')._fullLayout.scene._scene.getCamera().eye)"
+    eye = "Object.values(document.querySelector('.scene')._fullLayout.scene._scene.getCamera().eye)"
     first = page.evaluate(eye)
     page.mouse.move(600, 300)
     page.mouse.down()
