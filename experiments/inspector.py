@@ -181,7 +181,13 @@ def _search_line(now: Moment, into: Explanation) -> None:
         into.remarks.append(f"Points tried beyond the chart: {beyond}.")
 
 
+@picture("undone")
+def _undone(now: Moment, into: Explanation) -> None:
+    if now.notes["undone"]:
+        into.remarks.append("That step would raise E, so the adaptive schedule undoes it: Δw = 0.")
+
+
 @picture("restarted")
 def _restart(now: Moment, into: Explanation) -> None:
     if now.notes["restarted"]:
-        into.remarks.append("A restart: β = 0, so this step goes straight downhill.")
+        into.remarks.append("A restart: the rule forgets its earlier steps, and goes straight downhill.")
