@@ -2,9 +2,10 @@
 
 from dataclasses import asdict
 from functools import cache
-from typing import Any
+from typing import Annotated, Any
 
 import numpy as np
+from pydantic import Field
 
 from ..errors import InputError, validated
 from ..experiments import contours, progress
@@ -31,7 +32,9 @@ class Opening(Part):
 
 class Drawing(Part):
     scene: Scene
-    frame: Box | None = None  # the part of the plane whose ground the page lacks
+    frame: Box | None = None  # the part of the plane on screen
+    at: Annotated[int, Field(ge=0)] = 0  # the playhead, for a method that deforms the surface
+    held: str | None = None  # the key of the ground that the page has already
 
 
 @cache
@@ -40,7 +43,7 @@ def _catalogue() -> dict[str, Any]:
         "rules": [describe_rule(kind) for kind in RULES.values()],
         "surfaces": {name: kind.title for name, kind in SURFACES.items()},
         "schedules": {name: typeset(line) for name, line in SCHEDULE_FORMULAS.items() if name != "constant"},
-        "limits": {"runs": MAX_RUNS, "steps": MAX_PAGE_STEPS},
+        "limits": {"runs": MAX_RUNS, "steps": MAX_PAGE_STEPS, "budget": MAX_PAGE_STEPS},
     }
 
 
@@ -84,7 +87,7 @@ def draw(request: dict[str, Any]) -> dict[str, Any]:
         "axes": _axes(shown, scene),
         "limit": selected and stability_limit(selected.rule, surface),
         "explanation": selected and _explanation(selected, surface, view.step),
-        "ground": drawing.frame and _ground(surface, drawing.frame, view.mode),
+        "ground": _ground(drawing, selected),
     }
 
 
@@ -94,6 +97,7 @@ def _run(run: Run, scene: Scene) -> dict[str, Any]:
         "message": run.message,
         "steps": run.steps,
         "evaluations": run.evaluations,
+        "is_global": bool(run.verdict.minimum and run.verdict.minimum.is_global),
         "path": run.path,
         "loss": run.loss,
         "measured": progress.measured(run, scene.ground, scene.view.measure),
@@ -125,11 +129,17 @@ def _explanation(run: Run, surface: Surface, step: int | None) -> dict[str, Any]
     return {**asdict(explanation), "step": step, "lines": [typeset(line) for line in explanation.lines]}
 
 
-def _ground(surface: Surface, frame: tuple[float, ...], mode: str) -> dict[str, Any]:
+def _ground(drawing: Drawing, run: Run | None) -> dict[str, Any] | None:
+    surface, frame, mode = drawing.scene.ground, drawing.frame, drawing.scene.view.mode
+    key = repr((drawing.scene.model_dump(include={"surface", "formula", "residuals", "domain"}), frame, mode))
+    if frame is None or key == drawing.held:
+        return None
     window = Domain(*frame)
     window.check()
     relief = contours.relief(surface, window)
     ground = {
+        "key": key,
+        "title": "E",
         "frame": frame,
         "levels": relief.levels,
         "minima": [low._asdict() for low in survey(surface).minima],

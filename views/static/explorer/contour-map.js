@@ -91,19 +91,29 @@ export class ContourMap {
   project = (x, y) => [this.plot.toX(x), this.plot.toY(y)];
 
   paintGround() {
-    const { session, theme } = this.#context;
+    const { theme } = this.#context;
     const frame = this.frame();
-    const wanted = [session.ground, theme.ink, theme.size, this.plot.width, this.plot.height, ...frame];
+    const wanted = [this.content, theme.ink, theme.size, this.plot.width, this.plot.height, ...frame];
     if (wanted.every((part, i) => part === this.#painted[i])) return;
     this.#painted = wanted;
     const axis = (title, range) => ({ title, range, grid: false });
     this.plot.setAxes(axis("x", frame.slice(0, 2)), axis("y", frame.slice(2)), theme);
 
+    this.paintContent(this.plot.clear(0));
+  }
+
+  /** What `paintContent` shows. It is painted again only when this is another object. */
+  get content() {
+    return this.#context.session.ground;
+  }
+
+  /** @param {CanvasRenderingContext2D} context */
+  paintContent(context) {
+    const { session, theme } = this.#context;
     // While a zoom or a pan waits for its new contours, the old ones are stretched to fit.
     const [x0, x1, y0, y1] = session.ground.frame;
     const [[left, bottom], [right, top]] = [this.project(x0, y0), this.project(x1, y1)];
     const [across, up] = [(right - left) / CORNER, (top - bottom) / CORNER];
-    const context = this.plot.clear(0);
     const { bands = [] } = session.ground;
     Object.assign(context, { lineWidth: 1, lineJoin: "bevel", lineCap: "butt" });
     for (const [level, { points, starts }] of bands.entries()) {

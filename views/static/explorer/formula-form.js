@@ -54,7 +54,12 @@ export function formulaForm({ session }, view) {
     const place = isSameDomain
       ? { domain: scene.domain, start: scene.start }
       : { domain: domain.value.trim() || null };
-    if (await session.open({ ...typed, ...place, view: view() }, { previous: scene, onrefusal }))
+    if (
+      await session.open(
+        { ...typed, ...place, budget: scene.budget, view: view() },
+        { previous: scene, onrefusal },
+      )
+    )
       problem.replaceChildren();
   }
 

@@ -58,8 +58,11 @@ export class Landscape {
     const scene = this.#scene;
     if (!scene?.glplot) return [Number.NaN, Number.NaN];
     const { model, view, projection } = scene.glplot.cameraParams;
-    const { levels, mesh } = this.#context.session.ground;
-    const z = Math.max(levels[0], Math.min(error, mesh.ceiling));
+    const { levels, mesh, title } = this.#context.session.ground;
+    const nearest = (at, axis) => Math.round(((at - axis[0]) / (axis.at(-1) - axis[0])) * (axis.length - 1));
+    // Where the mesh is not E itself, or E is not known, a point lies on the mesh.
+    const onMesh = mesh.errors[nearest(y, mesh.y) * mesh.x.length + nearest(x, mesh.x)];
+    const z = Math.max(levels[0], Math.min((title === "E" ? error : null) ?? onMesh, mesh.ceiling));
     const scaled = [x, y, z].map((value, axis) => value * scene.dataScale[axis]);
     const [across, up, , depth] = times(projection, times(view, times(model, [...scaled, 1])));
     if (!(depth > 0)) return [Number.NaN, Number.NaN];

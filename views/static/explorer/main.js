@@ -3,10 +3,10 @@
 import { h, notice } from "../shared/dom.js";
 import { Socket } from "../shared/socket.js";
 import { onThemeChange, themeOf } from "../shared/theme.js";
+import { comparisonPanel } from "./comparison.js";
 import { inspectorPanel } from "./inspector.js";
 import { optimizerPanel } from "./optimizer-panel.js";
 import { Playback, playbackBar } from "./playback.js";
-import { progressPanel } from "./progress.js";
 import { runList } from "./run-list.js";
 import { Session } from "./session.js";
 import { stage } from "./stage.js";
@@ -18,6 +18,7 @@ import { surfacePanel } from "./surface-panel.js";
  * @property {Session} session
  * @property {Playback} playback
  * @property {import("../shared/theme.js").Theme} theme
+ * @property {Socket} background for slow requests, so that they never hold up a slider
  * @property {AbortSignal} signal
  *
  * A part of the screen. `render` follows each reply, and `animate` each move of the playhead.
@@ -34,11 +35,11 @@ export async function start(root, signal) {
 
   const playback = new Playback(session, signal);
   /** @type {Context} */
-  const context = { session, playback, signal, theme: themeOf(root) };
+  const context = { session, playback, signal, background: new Socket(signal), theme: themeOf(root) };
   const columns = {
     centre: [stage(context), playbackBar(context)],
     left: [surfacePanel(context), optimizerPanel(context)],
-    right: [runList(context), progressPanel(context), inspectorPanel(context)],
+    right: [runList(context), comparisonPanel(context), inspectorPanel(context)],
   };
   for (const [name, parts] of Object.entries(columns)) {
     root.append(h("div", { class: `column ${name}` }, ...parts.map((part) => part.element)));
@@ -47,6 +48,7 @@ export async function start(root, signal) {
   const parts = Object.values(columns).flat();
   playback.onmove = () => {
     for (const part of parts) part.animate?.();
+    session.showGroundAt(Math.floor(playback.time));
   };
   session.onchange = () => {
     for (const part of parts) part.render();

@@ -1,21 +1,20 @@
 /** What is drawn over the ground, in either view: minima, paths, the start and the inspector's marks. */
 
-import { shapeOf, star } from "../shared/markers.js";
+import { CROSS, shapeOf, star } from "../shared/markers.js";
 import { upTo } from "./pen.js";
 
 /**
  * @typedef {import("./pen.js").Pen} Pen
  * @typedef {import("./pen.js").Pixel} Pixel
- * @typedef {(x: number, y: number, error: number) => Pixel} Projection
+ * @typedef {(x: number, y: number, error?: number) => Pixel} Projection
  * @typedef {{kind: string, points: Float64Array, label: string, tone: string, framed: boolean}} Mark
  */
 
 const STAR = star(5, 0, 0.45);
-const CROSS = star(4, 1 / 8, 0.25);
 const CIRCLE = shapeOf(0);
 
 /** @param {Float64Array} points x and y in turn @param {Projection} project @param {(i: number) => number} [errorAt] */
-export const pixelsOf = (points, project, errorAt = () => 0) =>
+export const pixelsOf = (points, project, errorAt = () => undefined) =>
   Array.from({ length: points.length / 2 }, (_, i) => project(points[2 * i], points[2 * i + 1], errorAt(i)));
 
 /** @param {Pen} pen @param {{x: number, y: number, error: number, is_global: boolean}[]} minima @param {Projection} project */
@@ -43,6 +42,14 @@ export function drawPaths(pen, runs, project, time, quiet) {
     pen.shapes(pixels.slice(-1), shapeOf(run), quiet ? 5 : 6.5, { fill: theme.runs[run], edgeWidth: 1.6 });
   }
   return shown;
+}
+
+/** The runs with all but one left blank, so that it keeps its colour. @param {import("./session.js").Run[]} runs @param {number} kept */
+export const only = (runs, kept) => runs.map((run, index) => (index === kept ? run : { path: [] }));
+
+/** @param {Pen} pen @param {number[]} domain @param {Projection} project */
+export function drawDomain(pen, [x0, x1, y0, y1], project) {
+  pen.line(pixelsOf([x0, y0, x1, y0, x1, y1, x0, y1, x0, y0], project), pen.theme.ink, 1, true);
 }
 
 /** @param {Pen} pen @param {Pixel} start */

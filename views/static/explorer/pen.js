@@ -74,6 +74,16 @@ export class Pen {
     if (edgeWidth) context.stroke();
   }
 
+  /** An outline with a see-through filling. @param {Pixel[]} corners @param {string} colour */
+  patch(corners, colour) {
+    const { context } = this;
+    this.line([...corners, corners[0]], colour, 1.6);
+    context.save();
+    Object.assign(context, { fillStyle: colour, globalAlpha: 0.16 });
+    context.fill();
+    context.restore();
+  }
+
   /** A run's line, with its own shape on points at least `gap` apart. @param {Pixel[]} pixels @param {number} run @param {number} gap */
   trail(pixels, run, gap) {
     const colour = this.theme.runs[run];

@@ -52,6 +52,8 @@ export function runList(context) {
     const remove = iconButton("close", `Remove optimizer ${index + 1}`, () =>
       session.edit(({ optimizers, view }) => {
         if (optimizers.length > 1) optimizers.splice(index, 1);
+        if (view.beside !== null)
+          view.beside = view.beside === index ? null : view.beside - (view.beside > index);
         view.selected = Math.min(view.selected - (view.selected > index), optimizers.length - 1);
       }),
     );
@@ -60,7 +62,19 @@ export function runList(context) {
   }
 
   let [rows, colours] = [[], null];
-  const heading = h("div", { class: "row" }, h("h2", { class: "grow" }, "The race"), adder);
+  const tune = h(
+    "button",
+    { type: "button", title: "Find each method's best settings on this surface" },
+    "Tune",
+  );
+  tune.addEventListener("click", async () => {
+    if (tune.ariaBusy) return;
+    Object.assign(tune, { ariaBusy: "true", textContent: "Tuning…" });
+    playback.skipToEnd();
+    await session.tune(context.background);
+    Object.assign(tune, { ariaBusy: null, textContent: "Tune" });
+  });
+  const heading = h("div", { class: "row" }, h("h2", { class: "grow" }, "The race"), tune, adder);
   const element = h("section", { class: "runs", "aria-label": "Runs" }, heading, list);
   return {
     element,

@@ -13,7 +13,9 @@ import { newestWins, Refusal } from "../shared/socket.js";
  * @property {Frame | null} domain
  * @property {[number, number]} start
  * @property {Choice[]} optimizers
- * @property {number} steps
+ * @property {number | null} steps
+ * @property {number | null} budget
+ * @property {number} seed
  * @property {Record<string, any>} view
  *
  * @typedef {object} Run
@@ -25,6 +27,10 @@ import { newestWins, Refusal } from "../shared/socket.js";
  * @property {Float64Array} loss
  * @property {Float64Array} measured what the chart shows
  * @property {Float64Array | null} spent evaluations up to each point
+ * @property {boolean} is_global whether it ended in a global minimum
+ * @property {boolean} [is_fenced] whether it must stay in the domain
+ * @property {import("./flocks.js").Flock[]} [flocks]
+ * @property {[string, Float64Array] | null} [gauge] a symbol, and its value at each step
  */
 
 const LAST_LINK = "errorscape.explorer";
@@ -54,10 +60,9 @@ export class Session {
   frame;
   onchange = () => {};
 
-  #socket;
   #tell;
   #signal;
-  #groundKey = "";
+  #groundStep = 0;
   #linkTimer = 0;
   #linkWritten = 0;
   #page = location.pathname;
@@ -68,7 +73,7 @@ export class Session {
    * @param {AbortSignal} signal
    */
   constructor(socket, tell, signal) {
-    this.#socket = socket;
+    this.socket = socket;
     this.#tell = tell;
     this.#signal = signal;
   }
@@ -76,13 +81,26 @@ export class Session {
   /** Open the address's scene, or the one left on another page. @returns {Promise<boolean>} true if neither */
   async begin() {
     const link = location.search || sessionStorage.getItem(LAST_LINK) || "";
-    const opened = this.#socket.ask("open", { link }).catch((refusal) => {
+    const opened = this.socket.ask("open", { link }).catch((refusal) => {
       this.#tell(refusal.message);
-      return this.#socket.ask("open");
+      return this.socket.ask("open");
     });
-    this.catalogue = await this.#socket.ask("catalogue");
+    this.catalogue = await this.socket.ask("catalogue");
     Object.assign(this, await opened);
     return !link;
+  }
+
+  /** Give every run its best settings on this surface. @param {import("../shared/socket.js").Socket} background */
+  async tune(background) {
+    const race = () => JSON.stringify({ ...this.scene, view: null });
+    const before = race();
+    try {
+      const { scene } = await background.ask("tune", { scene: this.scene });
+      if (race() === before) await this.open({ ...scene, view: this.scene.view });
+      else this.#tell("The race changed while it was being tuned. Press Tune again.");
+    } catch (refusal) {
+      this.#tell(refusal.message);
+    }
   }
 
   /** @param {string} name */
@@ -111,7 +129,7 @@ export class Session {
    */
   async open(scene, { previous, onrefusal = (refusal) => this.#tell(refusal.message) } = {}) {
     try {
-      Object.assign(this, await this.#socket.ask("open", { scene, previous }));
+      Object.assign(this, await this.socket.ask("open", { scene, previous }));
     } catch (refusal) {
       onrefusal(refusal);
       return false;
@@ -121,19 +139,26 @@ export class Session {
     return true;
   }
 
+  /** Some methods deform the surface as they go. @param {number} step */
+  showGroundAt(step) {
+    if (step === this.#groundStep || !this.picture.deforms) return;
+    this.#groundStep = step;
+    this.redraw();
+  }
+
   redraw = newestWins(async () => {
     const [scene, surface, frame] = [structuredClone(this.scene), this.surface, this.frame()];
-    const groundKey = JSON.stringify([surfaceOf(scene), frame, scene.view.mode]);
     try {
-      const reply = await this.#socket.ask("draw", {
+      const reply = await this.socket.ask("draw", {
         scene,
-        frame: groundKey === this.#groundKey ? null : frame,
+        frame,
+        at: this.#groundStep,
+        held: this.ground?.key,
       });
       // Another scene was opened meanwhile, and its picture is next.
       if (surface !== this.surface || this.#signal.aborted) return;
       this.picture = { ...reply, scene };
       this.ground = reply.ground ?? this.ground;
-      this.#groundKey = groundKey;
     } catch (error) {
       if (!(error instanceof Refusal)) throw error;
       return this.#tell(error.message);

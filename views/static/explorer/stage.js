@@ -1,78 +1,111 @@
 /** The picture in the middle: the surface in one of its views, the race on it, and their toolbar. */
 
-import { formatNumber, h, iconButton, segments, setText } from "../shared/dom.js";
-import { groundColour } from "../shared/theme.js";
+import { h, iconButton, segments } from "../shared/dom.js";
+import { BasinMap } from "./basins.js";
 import { ContourMap } from "./contour-map.js";
+import { drawFlock } from "./flocks.js";
 import { Landscape } from "./landscape.js";
 import { drawExplanation } from "./magnifier.js";
-import { drawMinima, drawNumbers, drawPaths, drawStart } from "./overlay.js";
+import { drawDomain, drawMinima, drawNumbers, drawPaths, drawStart, only } from "./overlay.js";
+import { stageKey } from "./stage-key.js";
+
+const MODES = { contours: "Contours", "3d": "3-D", basins: "Basins" };
 
 /** @param {import("./main.js").Context} context @returns {import("./main.js").Part} */
 export function stage(context) {
   const { session, playback } = context;
-  const views = { contours: new ContourMap(context, paint), "3d": new Landscape(context, paint) };
-  const current = () => views[session.scene.view.mode];
+  const [contours, landscape] = [new ContourMap(context, paint), new Landscape(context, paint)];
+  const basins = [new BasinMap(context, paint), new BasinMap(context, paint)];
+  const views = [contours, landscape, ...basins];
+
+  /** The views on screen. */
+  function shown() {
+    const { view, optimizers } = session.scene;
+    if (view.mode === "basins") return basins.slice(0, optimizers[view.beside] ? 2 : 1);
+    return [view.mode === "3d" ? landscape : contours];
+  }
 
   session.frame = () => {
-    for (const view of Object.values(views)) view.element.hidden = view !== current();
-    return current().frame();
+    for (const view of views) view.element.hidden = !shown().includes(view);
+    return shown()[0].frame();
   };
 
   function paint() {
     const { picture, ground } = session;
     if (picture?.scene.view.mode !== session.scene.view.mode) return;
-    const view = current();
-    view.paintGround();
-    const pen = view.pen();
-    const isExplained = view === views.contours && !playback.playing && !!picture.explanation;
-    const paths = drawPaths(pen, picture.runs, view.project, playback.time, isExplained);
-    drawMinima(pen, ground.minima, view.project);
-    drawStart(
-      pen,
-      view.project(...picture.scene.start, picture.runs.find((run) => run.loss.length)?.loss[0]),
-    );
-    if (isExplained) drawExplanation(pen, session, view.project);
-    else drawNumbers(pen, paths);
+    for (const view of shown()) {
+      view.paintGround();
+      const [pen, { project }] = [view.pen(), view];
+      const runs = view instanceof BasinMap ? only(picture.runs, view.run) : picture.runs;
+      const isExplained = view === contours && !playback.playing && !!picture.explanation;
+      if (view !== landscape && runs.some((run) => run.is_fenced))
+        drawDomain(pen, session.surface.domain, project);
+      for (const [index, run] of runs.entries()) {
+        for (const flock of run.flocks ?? []) drawFlock(pen, flock, index, project, playback.time);
+      }
+      const paths = drawPaths(pen, runs, project, playback.time, isExplained);
+      drawMinima(pen, ground.minima, project);
+      drawStart(pen, project(...picture.scene.start));
+      if (isExplained) drawExplanation(pen, session, project);
+      else drawNumbers(pen, paths);
+    }
   }
 
-  const modes = segments("View", { contours: "Contours", "3d": "3-D" }, (mode) => session.look({ mode }));
+  const modes = segments("View", MODES, (mode) => session.look({ mode }));
   const pan = iconButton("move", "Drag to pan (or hold Shift)", () => {
-    views.contours.dragPans = !views.contours.dragPans;
-    pan.ariaPressed = String(views.contours.dragPans);
+    const dragPans = !contours.dragPans;
+    for (const view of [contours, ...basins]) view.dragPans = dragPans;
+    pan.ariaPressed = String(dragPans);
   });
   pan.ariaPressed = "false";
   const tools = [
     pan,
-    iconButton("minus", "Zoom out", () => current().actions.zoom(1 / 1.4)),
-    iconButton("plus", "Zoom in", () => current().actions.zoom(1.4)),
+    iconButton("minus", "Zoom out", () => shown()[0].actions.zoom(1 / 1.4)),
+    iconButton("plus", "Zoom in", () => shown()[0].actions.zoom(1.4)),
     iconButton("frame", "Reset the view", () => session.look({ window: null, camera: null })),
   ];
-  const [lowest, highest, ramp] = [h("span"), h("span"), h("span", { class: "ramp" })];
-  const [global, local] = [h("span", {}, "★ global"), h("span", {}, "○ local")];
-  const minima = h("span", { class: "row" }, global, local, "minimum");
-  const key = h(
-    "div",
-    { class: "key grow" },
-    minima,
-    h("span", { class: "row" }, "E", lowest, ramp, highest),
+  const beside = h("select", { "aria-label": "Second basin map" });
+  beside.addEventListener("change", () =>
+    session.look({ beside: beside.value ? Number(beside.value) : null }),
   );
-  const toolbar = h("div", { class: "row toolbar" }, modes.element, key, ...tools);
+  let offered = "";
 
+  function offerSecondMaps() {
+    const { optimizers, view } = session.picture.scene;
+    const titles = optimizers.map(({ name }, run) => `beside ${run + 1} ${session.rule(name).title}`);
+    if (offered !== titles.join()) {
+      offered = titles.join();
+      const options = titles.map((title, run) => h("option", { value: run }, title));
+      beside.replaceChildren(h("option", { value: "" }, "alone"), ...options);
+    }
+    beside.value = optimizers[view.beside] ? view.beside : "";
+  }
+
+  const key = stageKey(context);
+  const toolbar = h(
+    "div",
+    { class: "row toolbar" },
+    modes.element,
+    h("span", { class: "grow" }, beside),
+    ...tools,
+  );
+  const pictures = h("div", { class: "pictures" }, ...views.map((view) => view.element));
   return {
-    element: h("div", { class: "stage" }, toolbar, ...Object.values(views).map((view) => view.element)),
+    element: h("div", { class: "stage" }, toolbar, key.element, pictures),
     render() {
-      const { ground, scene } = session;
-      modes.set(scene.view.mode);
-      pan.disabled = scene.view.mode !== "contours";
-      global.hidden = !ground.minima.some((minimum) => minimum.is_global);
-      local.hidden = ground.minima.every((minimum) => minimum.is_global);
-      minima.hidden = !ground.minima.length;
-      const [low, high] = [ground.levels[0], ground.levels.at(-1)];
-      const digits = 2 + Math.max(0, Math.floor(Math.log10(Math.abs(high) / (high - low))));
-      setText(lowest, formatNumber(Math.abs(low) < 1e-3 * (high - low) ? 0 : low, Math.min(digits, 8)));
-      setText(highest, formatNumber(high, Math.min(digits, 8)));
-      ramp.style.background = `linear-gradient(90deg, ${[0, 1].map((end) => groundColour(context.theme, end))})`;
+      const { view, optimizers } = session.picture.scene;
+      modes.set(view.mode);
+      pan.disabled = view.mode === "3d";
+      beside.hidden = view.mode !== "basins";
+      key.render();
+      if (view.mode !== "basins") return;
+      offerSecondMaps();
+      basins[0].follow(view.selected);
+      if (optimizers[view.beside]) basins[1].follow(view.beside);
     },
-    animate: paint,
+    animate() {
+      paint();
+      key.animate();
+    },
   };
 }

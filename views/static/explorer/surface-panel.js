@@ -6,7 +6,39 @@ import { formulaForm } from "./formula-form.js";
 import { surfaceOf } from "./session.js";
 
 const TYPED = "typed";
+const FIRST_BUDGET = 2000;
 const COORDINATE = { low: -1e15, high: 1e15 };
+
+/**
+ * A slider for how long the race lasts, in steps or in evaluations.
+ * @param {import("./main.js").Context} context
+ * @param {(change: (scene: import("./session.js").Scene) => void) => void} edit
+ */
+function lengthControl({ session }, edit) {
+  const { limits } = session.catalogue;
+  const slider = (name, range) =>
+    control({ name, kind: "whole", low: 1, high: limits[name], slider: range, log: true }, (value) =>
+      edit((scene) => Object.assign(scene, { [name]: value })),
+    );
+  const sliders = { steps: slider("steps", [10, 2000]), budget: slider("budget", [10, 10_000]) };
+  const kind = select("Limit the race by", { steps: "steps", budget: "budget" }, (chosen) => {
+    const { scene } = session;
+    const isBudget = chosen === "budget";
+    const view = { ...scene.view, against: isBudget ? "evaluations" : "steps" };
+    session.open({ ...scene, steps: null, budget: isBudget ? FIRST_BUDGET : null, view });
+  });
+  kind.title = "Give every run the same number of steps, or the same budget of evaluations";
+  return {
+    element: h("div", { class: "length" }, kind, sliders.steps.element, sliders.budget.element),
+    render() {
+      kind.value = session.scene.budget ? "budget" : "steps";
+      for (const [name, { element, set }] of Object.entries(sliders)) {
+        element.hidden = name !== kind.value;
+        if (!element.hidden) set(session.scene[name]);
+      }
+    },
+  };
+}
 
 /** @param {import("./main.js").Context} context @returns {import("./main.js").Part} */
 export function surfacePanel(context) {
@@ -23,7 +55,11 @@ export function surfacePanel(context) {
   const picker = select("Surface", { ...session.catalogue.surfaces, [TYPED]: "Type your own…" }, (name) => {
     playback.skipToEnd();
     if (name === TYPED) typing.open();
-    else session.open({ surface: { name, settings: {} }, view: view() }, { previous: session.scene });
+    else
+      session.open(
+        { surface: { name, settings: {} }, budget: session.scene.budget, view: view() },
+        { previous: session.scene },
+      );
   });
   picker.classList.add("grow");
   const onclick = () => {
@@ -40,17 +76,13 @@ export function surfacePanel(context) {
   const start = ["x", "y"].map((weight, axis) =>
     numberBox(`Start ${weight}`, COORDINATE, (value) => edit((scene) => scene.start.splice(axis, 1, value))),
   );
-  const steps = control(
-    {
-      name: "steps",
-      kind: "whole",
-      low: 1,
-      high: session.catalogue.limits.steps,
-      slider: [10, 2000],
-      log: true,
-    },
-    (value) => edit((scene) => Object.assign(scene, { steps: value })),
+  const length = lengthControl(context, edit);
+  const seed = numberBox("Seed", { kind: "whole", low: 0, high: 2 ** 32 - 1 }, (value) =>
+    edit((scene) => Object.assign(scene, { seed: value })),
   );
+  const onshuffle = () => edit((scene) => Object.assign(scene, { seed: (scene.seed + 1) % 2 ** 32 }));
+  const shuffle = h("button", { type: "button", onclick: onshuffle }, "Next seed");
+  const seedRow = h("div", { class: "row" }, h("span", { class: "grow" }, "seed"), shuffle, seed.element);
   const startRow = h(
     "div",
     { class: "row start", title: "Click or drag on the map to move the start" },
@@ -64,7 +96,7 @@ export function surfacePanel(context) {
       "section",
       { class: "card surface", "aria-label": "Surface and start" },
       ...[h("div", { class: "row heading" }, picker, reset), typing.element, formula, summary],
-      h("div", { class: "settings" }, shape, startRow, steps.element),
+      h("div", { class: "settings" }, shape, startRow, length.element, seedRow),
     ),
     render() {
       const { scene, surface } = session;
@@ -81,7 +113,9 @@ export function surfacePanel(context) {
       }
       form.set(scene.surface?.settings ?? {});
       for (const [axis, box] of start.entries()) box.set(scene.start[axis]);
-      steps.set(scene.steps);
+      length.render();
+      seed.set(scene.seed);
+      seedRow.hidden = !session.picture.is_random;
     },
   };
 }

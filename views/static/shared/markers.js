@@ -11,6 +11,8 @@ const polygon = (corners, turn, reach = 1.3) =>
 export const star = (points, turn, waist) =>
   polygon(2 * points, turn, 1.55).map(([x, y], i) => (i % 2 ? [x * waist, y * waist] : [x, y]));
 
+export const CROSS = star(4, 1 / 8, 0.25);
+
 const SHAPES = [
   polygon(12, 0, 1.05),
   polygon(4, 1 / 8),

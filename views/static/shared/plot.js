@@ -71,7 +71,10 @@ export class Plot {
     this.area.style.inset = `${margin.t}em ${margin.r}em ${margin.b}em ${margin.l}em`;
     this.element = h("div", { class: "plot" }, this.#axes, this.area);
     this.margin = margin;
-    const observer = new ResizeObserver(() => this.measure() && onresize());
+    const observer = new ResizeObserver(() => {
+      this.measure();
+      if (this.area.clientWidth) onresize();
+    });
     observer.observe(this.area);
     signal.addEventListener("abort", () => {
       observer.disconnect();
@@ -79,15 +82,14 @@ export class Plot {
     });
   }
 
-  /** Fit the canvases to the area. @returns {boolean} whether it has a new size that can be drawn in */
+  /** Fit the canvases to the area. */
   measure() {
     const { clientWidth: width, clientHeight: height } = this.area;
-    if (!width || !height || (width === this.width && height === this.height)) return false;
+    if (!width || !height || (width === this.width && height === this.height)) return;
     Object.assign(this, { width, height });
     for (const canvas of this.canvases) {
       Object.assign(canvas, { width: width * devicePixelRatio, height: height * devicePixelRatio });
     }
-    return true;
   }
 
   /** Costs nothing when the axes are as before. @param {Axis} x @param {Axis} y @param {Theme} theme */

@@ -1,0 +1,55 @@
+/** The legend above the picture: what its colours and marks mean. */
+
+import { formatNumber, h, setText } from "../shared/dom.js";
+import { groundColour } from "../shared/theme.js";
+import { basinKey } from "./basins.js";
+import { FLOCK_SIGNS } from "./flocks.js";
+import { keyEntry } from "./map-feed.js";
+
+/** @param {Float64Array} levels */
+function rangeText(levels) {
+  const [low, high] = [levels[0], levels.at(-1)];
+  const digits = Math.min(8, 2 + Math.max(0, Math.floor(Math.log10(Math.abs(high) / (high - low)))));
+  return `${formatNumber(Math.abs(low) < 1e-3 * (high - low) ? 0 : low, digits)} to ${formatNumber(high, digits)}`;
+}
+
+/** @param {import("./main.js").Context} context @returns {Required<import("./main.js").Part>} */
+export function stageKey(context) {
+  const { session, playback } = context;
+  const [element, gauge] = [h("div", { class: "key" }), h("b", { class: "gauge" })];
+  let shown = "";
+  return {
+    element,
+    render() {
+      const { theme } = context;
+      const { ground, picture } = session;
+      const { mode, selected } = picture.scene.view;
+      const minima = [
+        ground.minima.some((minimum) => minimum.is_global) && "★ global",
+        ground.minima.some((minimum) => !minimum.is_global) && "○ local",
+      ].filter(Boolean);
+      const heights = `${ground.title} ${rangeText(ground.levels)}`;
+      const flocks = (picture.runs[selected].flocks ?? []).map(
+        ({ kind, label }) => `${FLOCK_SIGNS[kind]} ${label}`,
+      );
+      const wanted = [mode, minima, heights, flocks, selected, theme.ink].join();
+      if (wanted === shown) return;
+      shown = wanted;
+      const ramp = `linear-gradient(90deg, ${[0, 1].map((end) => groundColour(theme, end))})`;
+      const inColour = { style: `color: ${theme.runs[selected]}` };
+      gauge.style.color = theme.runs[selected];
+      element.replaceChildren(
+        h("span", {}, minima.length > 0 && `${minima.join("  ")} minimum`),
+        ...(mode === "basins"
+          ? basinKey(theme)
+          : [keyEntry(ramp, heights), ...flocks.map((text) => h("span", inColour, text)), gauge]),
+      );
+    },
+    animate() {
+      const { runs, scene } = session.picture;
+      const [symbol, values] = runs[scene.view.selected].gauge ?? [];
+      const value = values?.[Math.min(Math.floor(playback.time), values.length - 1)];
+      setText(gauge, Number.isFinite(value) ? `${symbol} = ${formatNumber(value)}` : "");
+    },
+  };
+}
