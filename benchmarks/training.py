@@ -12,11 +12,12 @@ from time import perf_counter, sleep
 import jax
 import jax.numpy as jnp
 
-from benchmarks.training_peer import Peer
 from errorscape.commands.output import print_table
 from errorscape.experiments.training_recipe import MAX_STEPS, Recipe
 from errorscape.experiments.training_run import Training
 from errorscape.networks import load_digits
+
+from .training_peer import Peer
 
 MODELS = ("mlp:128", "mlp:300,100", "mlp:512,256")
 BATCHES = (1, 64, 256)

@@ -13,6 +13,7 @@ from ..optimizers import RULES, PerWeightRule, parse_rule
 DEFAULT_EPOCHS = 16
 MAX_SEED = 2**32 - 1
 MAX_STEPS = 10_000_000  # float32 counts steps exactly only up to 16.7 million
+MAX_WEIGHTS = 10_000_000
 MAX_BATCH_VALUES = 64_000_000  # inputs and units' outputs over one batch, which all stay for the gradient
 
 
@@ -59,6 +60,18 @@ class Recipe(BaseModel):
     def steps_an_epoch(self) -> int:
         return math.ceil(TRAINING_IMAGES / self.batch)
 
+    def require_within(self, weights: int, batch_values: int, way_out: str = "") -> None:
+        if self.network.weight_count > weights:
+            raise InputError(
+                f"This network is too large: it has {self.network.weight_count:,} weights, "
+                f"and the limit is {weights:,}. Make its layers narrower{way_out}."
+            )
+        if self.batch > (largest := batch_values // sum(self.network.widths)):
+            raise InputError(
+                f"A batch of {self.batch:,} takes too much memory in this network. "
+                f"Choose at most {largest:,}{way_out}."
+            )
+
     @model_validator(mode="before")
     @classmethod
     def _none_means_default(cls, given: Any) -> Any:
@@ -70,7 +83,7 @@ class Recipe(BaseModel):
 
     @model_validator(mode="after")
     def _can_run(self) -> Self:
-        network, _ = self.network, self.rule
+        _ = self.rule  # reading it checks it
         if self.epochs and self.steps:
             raise InputError("Both epochs and steps set the length of the run. Give only one of them.")
         if self.total_steps > MAX_STEPS:
@@ -78,10 +91,5 @@ class Recipe(BaseModel):
                 f"This run would take {self.total_steps:,} steps, and the limit is {MAX_STEPS:,}. "
                 "Choose fewer epochs or a larger batch."
             )
-        largest_batch = MAX_BATCH_VALUES // sum(network.widths)
-        if self.batch > largest_batch:
-            raise InputError(
-                f"A batch of {self.batch:,} takes too much memory in this network. "
-                f"Choose at most {largest_batch:,}, or narrower layers."
-            )
+        self.require_within(MAX_WEIGHTS, MAX_BATCH_VALUES)
         return self

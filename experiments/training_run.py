@@ -16,7 +16,7 @@ from .training_curve import Curve
 from .training_recipe import Recipe
 from .training_score import Answers, compile_examiner
 from .training_steps import chunk_capacity, compile_program
-from .training_verdict import judge_training, overflowed, stopped
+from .training_verdict import judge_loss, overflowed, stopped, wrecked
 from .verdict import Verdict
 
 CHUNK_SECONDS = 0.04  # short enough for a pause to feel instant
@@ -101,7 +101,7 @@ class Training:
         self._digits = load_digits("training")
 
         compiling = perf_counter()
-        self._program = compile_program(recipe.network, type(self.rule), recipe.batch)
+        self._program = compile_program(recipe.network, self.rule.name, recipe.batch)
         self._examine = compile_examiner(recipe.network)
         self._compile_seconds = perf_counter() - compiling
 
@@ -210,6 +210,8 @@ class Training:
     def _verdict(self) -> Verdict:
         if self._overflowed:
             return overflowed(self.steps)
+        if verdict := wrecked(self._curve.loss, list(self._accuracies.values())):
+            return verdict
         if not self.over:
             return stopped(self.steps, self.recipe.total_steps)
-        return judge_training(self._curve.loss, self._accuracies[self.steps])
+        return judge_loss(self._curve.loss)

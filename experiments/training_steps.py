@@ -11,7 +11,7 @@ import numpy as np
 from jax import Array, lax
 
 from ..networks import MLP, Digits, Weights, cross_entropy, load_digits, to_inputs
-from ..optimizers import PerWeightRule
+from ..optimizers import RULES, PerWeightRule
 from ..optimizers.rule import Clock
 from ..optimizers.schedules import Trend
 
@@ -49,9 +49,10 @@ def take_step(
     """One step on the images whose numbers are in `batch`. Also returns their loss before it."""
     inputs, labels = to_inputs(digits.images[batch]), digits.labels[batch]
     arrays, layout = jax.tree.flatten(state.weights)
+    as_layers = partial(jax.tree.unflatten, layout)
 
     def error(arrays: list[Array]) -> Array:
-        return cross_entropy(network.scores(layout.unflatten(arrays), inputs), labels)
+        return cross_entropy(network.scores(as_layers(arrays), inputs), labels)
 
     loss, gradients = jax.value_and_grad(error)(list(map(rule.probe, arrays, state.memories)))
     state = follow_schedule(rule, state, loss, steps_an_epoch=-(-len(digits.labels) // len(batch)))
@@ -59,10 +60,10 @@ def take_step(
     moves, memories = zip(*map(update, arrays, gradients, state.memories), strict=True)
     # Adding this zero saves up to a third of the time. XLA does not vectorise a lone addition in place,
     # and it copies weights unless their update waits for the end of backpropagation.
-    zero = 0 * layout.unflatten(gradients)[0].b.sum()
+    zero = 0 * as_layers(gradients)[0].b.sum()
     arrays = [w + move.delta + zero for w, move in zip(arrays, moves, strict=True)]
     clock = state.clock._replace(step=state.clock.step + 1)
-    return state._replace(weights=layout.unflatten(arrays), memories=list(memories), clock=clock), loss
+    return state._replace(weights=as_layers(arrays), memories=list(memories), clock=clock), loss
 
 
 def take_steps(
@@ -90,9 +91,11 @@ class Program(NamedTuple):
 
 
 @lru_cache(maxsize=32)
-def compile_program(network: MLP, kind: type[PerWeightRule], batch: int) -> Program:
-    begin = jax.jit(first_state, donate_argnames="weights").lower(kind(), network.weight_shapes, 1)
+def compile_program(network: MLP, rule_name: str, batch: int) -> Program:
+    rule = RULES[rule_name]()
+    begin = jax.jit(first_state, donate_argnames="weights").lower(rule, network.weight_shapes, 1)
     batches = np.zeros((chunk_capacity(batch), batch), np.int32)
     loop = jax.jit(partial(take_steps, network), donate_argnames="state")
-    advance = loop.lower(kind(), begin.out_info, load_digits("training"), batches, 1)
-    return Program(begin.compile(), advance.compile({"xla_cpu_prefer_vector_width": 512}))
+    advance = loop.lower(rule, begin.out_info, load_digits("training"), batches, 1)
+    widest_vectors: dict[str, Any] = {"xla_cpu_prefer_vector_width": 512}
+    return Program(begin.compile(), advance.compile(widest_vectors))

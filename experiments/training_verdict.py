@@ -1,6 +1,7 @@
 """Say how a training run ended, from its loss and validation accuracy. docs/training.md lists the tests."""
 
 import math
+from collections.abc import Sequence
 
 import numpy as np
 
@@ -22,12 +23,19 @@ def stopped(steps: int, total_steps: int) -> Verdict:
     return Verdict("stopped", f"Stopped after {steps:,} of {counted(total_steps, 'step')}")
 
 
-def judge_training(loss: np.ndarray, validation_accuracy: float) -> Verdict:
-    """The verdict on a run that took all its steps."""
+def wrecked(loss: np.ndarray, validation_accuracy: Sequence[float]) -> Verdict | None:
+    """A blow-up need not overflow: it can leave a network of dead units, whose loss is finite again."""
+    if not validation_accuracy or validation_accuracy[-1] >= GUESSING_ACCURACY:
+        return None
+    if loss.max(initial=0) <= 2 * GUESSING_LOSS:
+        return None
+    peak = f"the loss blew up to {loss.max():.3g}"
+    return Verdict("diverged", f"Diverged: {peak}, and the network only guesses. Try a smaller η")
+
+
+def judge_loss(loss: np.ndarray) -> Verdict:
+    """The verdict on a run that took all its steps without being wrecked."""
     level = loss[-math.ceil(len(loss) / 20) :].mean()
-    if validation_accuracy < GUESSING_ACCURACY and loss.max() > 2 * GUESSING_LOSS:
-        peak = f"the loss blew up to {loss.max():.3g}"
-        return Verdict("diverged", f"Diverged: {peak}, and the network only guesses. Try a smaller η")
     if level > 2 * GUESSING_LOSS:
         advice = "Try a smaller η or a larger batch"
         return Verdict("oscillating", f"Oscillating: the loss has risen to about {level:.3g}. {advice}")

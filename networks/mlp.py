@@ -16,7 +16,6 @@ from .activations import ACTIVATIONS
 from .digits import CLASSES, PIXELS
 
 MAX_HIDDEN_LAYERS = 12
-MAX_WEIGHTS = 10_000_000
 
 
 class Layer(NamedTuple):
@@ -77,13 +76,7 @@ def parse_model(spec: str, activation: str = "relu") -> MLP:
     widths = rest.replace(",", " ").split()
     if len(widths) > MAX_HIDDEN_LAYERS:
         raise InputError(f"{len(widths)} hidden layers are too many. Give at most {MAX_HIDDEN_LAYERS}.")
-    network = MLP(tuple(map(_read_width, widths)), activation)
-    if network.weight_count > MAX_WEIGHTS:
-        raise InputError(
-            f"This network is too large: it has {network.weight_count:,} weights, "
-            f"and the limit is {MAX_WEIGHTS:,}. Make its layers narrower."
-        )
-    return network
+    return MLP(tuple(map(_read_width, widths)), activation)
 
 
 def _read_width(text: str) -> int:

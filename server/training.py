@@ -12,11 +12,16 @@ from ..experiments.training_curve import smoothed
 from ..experiments.training_recipe import MAX_SEED, Recipe, per_weight_rules
 from ..experiments.training_run import Trained, Training
 from ..experiments.training_score import Answers
+from ..experiments.training_verdict import wrecked
 from ..networks import ACTIVATIONS, CLASSES, Layer, Part, load_digits
 from ..optimizers import PerWeightRule
 from ..optimizers.schedules import SCHEDULE_FORMULAS
 from .describe import describe_rule, typeset
 from .trainer import Job, Trainer
+
+# Lower than the command line's, so that one step stays brief and the server under 1 GB.
+MAX_PAGE_WEIGHTS = 3_000_000
+MAX_PAGE_BATCH_VALUES = 16_000_000
 
 MISTAKES_SHOWN = 15
 UNITS_SHOWN = 20
@@ -58,7 +63,7 @@ def choices(request: dict[str, Any]) -> dict[str, Any]:
 
 def plan(request: dict[str, Any]) -> dict[str, Any]:
     """Check a recipe as it is typed."""
-    recipe = validated(Recipe, request)
+    recipe = _page_recipe(request)
     network = recipe.network
     return {"widths": network.widths, "weights": network.weight_count, "steps": recipe.total_steps}
 
@@ -67,7 +72,7 @@ def control(request: dict[str, Any]) -> dict[str, Any]:
     """Act on the browser's run, and say how it stands. `run` is null if there is none."""
     asked = validated(Request, request)
     if asked.action == "start":
-        trainer.start(asked.token, validated(Recipe, asked.recipe))
+        trainer.start(asked.token, _page_recipe(asked.recipe))
     acts: dict[str, Callable[[Job], None]] = {
         "pause": Job.pause,
         "resume": Job.resume,
@@ -76,6 +81,12 @@ def control(request: dict[str, Any]) -> dict[str, Any]:
     }
     job = trainer.visit(asked.token, acts.get(asked.action))
     return {"run": _report(job) if job else None}
+
+
+def _page_recipe(values: dict[str, Any]) -> Recipe:
+    recipe = validated(Recipe, values)
+    recipe.require_within(MAX_PAGE_WEIGHTS, MAX_PAGE_BATCH_VALUES, ", or use the command line")
+    return recipe
 
 
 @cache
@@ -120,6 +131,8 @@ def _report(job: Job) -> dict[str, Any]:
         report |= {"status": run.status, "message": run.message}
         if run.test and run.weights:
             report |= {"test": _test_results(run.test), "units": _unit_pictures(run.weights[0])}
+    elif state == "running" and (verdict := wrecked(run.loss, run.validation_accuracy)):
+        report |= {"status": verdict.status, "message": verdict.message}
     return report
 
 

@@ -13,7 +13,9 @@ import { percent } from "./numbers.js";
  * @typedef {(steps: ArrayLike<number>, values: ArrayLike<number>) => [number, number][]} ToPixels
  */
 
-const ACCURACY_FLOORS = [95, 90, 80, 50, 0];
+// A blow-up leaves through the top, and does not flatten the curve before it.
+const HIGHEST_LOSS = 1e3;
+const ACCURACY_FLOORS = [90, 80, 50, 0];
 
 /** @param {Context} context @returns {Part} */
 export function lossChart(context) {
@@ -21,11 +23,11 @@ export function lossChart(context) {
   return chart(context, {
     title: "Training loss E",
     key,
-    latest: (run) => formatNumber(run.smoothed.at(-1)),
+    latest: (run) => (run.steps ? formatNumber(run.smoothed.at(-1)) : ""),
     // Whole decades, so that the axis seldom moves.
     axis(run) {
       const low = Math.max(1e-7, Math.min(0.1, ...(run?.smoothed ?? [])));
-      const high = Math.max(...(run?.loss ?? []));
+      const high = Math.min(HIGHEST_LOSS, Math.max(...(run?.loss ?? [])));
       const top = high > 3 ? 10 ** Math.ceil(Math.log10(high)) : 3;
       return { range: [10 ** Math.floor(Math.log10(low)), top], log: true };
     },
@@ -47,7 +49,7 @@ export function lossChart(context) {
 export function accuracyChart(context) {
   return chart(context, {
     title: "Validation accuracy",
-    latest: (run) => (run.validation_accuracy.length ? percent(run.validation_accuracy.at(-1)) : "–"),
+    latest: (run) => (run.validation_accuracy.length ? percent(run.validation_accuracy.at(-1)) : ""),
     axis(run) {
       const lowest = 100 * Math.min(0.9, ...(run?.validation_accuracy ?? []));
       return { range: [ACCURACY_FLOORS.find((floor) => floor <= lowest), 100], title: "% correct" };
@@ -98,7 +100,8 @@ function chart(context, { title, key = [], latest, axis, draw, namesChanges = fa
     setText(value, run ? latest(run) : "");
     if (!plot.width) return;
     // A run that blew up early would otherwise be a sliver at the left.
-    const steps = run?.status === "diverged" ? run.steps : (run?.total_steps ?? session.plan.steps);
+    const steps =
+      run?.status === "diverged" && !session.live ? run.steps : (run?.total_steps ?? session.plan.steps);
     plot.setAxes({ range: [0, 1.015 * (steps || 1)], title: "step" }, axis(run), context.theme);
     const pen = new Pen(plot.clear(), context.theme, plot);
     if (!run) return;
@@ -107,8 +110,9 @@ function chart(context, { title, key = [], latest, axis, draw, namesChanges = fa
       const x = plot.toX(change.step);
       const fromTopToBottom = [0, plot.height].map((y) => [x, y]);
       pen.line(fromTopToBottom, context.theme.runs[0], 2, true);
-      if (namesChanges) nameChange(pen, x, changeText(session, change.values));
     }
+    if (!namesChanges) return;
+    for (const { step, values } of run.changes) nameChange(pen, plot.toX(step), changeText(session, values));
   }
   return { element: h("section", { class: "chart" }, heading, plot.element), render };
 }

@@ -1,0 +1,118 @@
+import time
+
+import pytest
+
+from errorscape import InputError, train
+from errorscape.experiments.training_recipe import Recipe
+from errorscape.experiments.training_run import Training
+from errorscape.server import trainer as scheduling
+from errorscape.server.trainer import FORGET_AFTER, REST_AFTER, Job, Trainer
+
+SMALL = {"model": "mlp:32", "batch": 250}
+SHORT, ENDLESS = Recipe(steps=200, **SMALL), Recipe(steps=10_000_000, **SMALL)
+
+
+class Clock:
+    now = 0.0
+
+    def __call__(self):
+        return self.now
+
+
+@pytest.fixture
+def clock():
+    return Clock()
+
+
+@pytest.fixture
+def trainer(clock):
+    trainer = Trainer(clock)
+    yield trainer
+    trainer.shut_down()
+
+
+def wait_until(condition):
+    deadline = time.monotonic() + 60
+    while not condition():
+        assert time.monotonic() < deadline
+        time.sleep(0.005)
+
+
+def let_another_run_finish(trainer):
+    """Any run that is taking turns gets many meanwhile."""
+    job = trainer.start("another", SHORT)
+    wait_until(lambda: job.state == "finished")
+    return job
+
+
+def test_runs_take_turns_and_sharing_changes_no_result(trainer):
+    endless = trainer.start("a", ENDLESS)
+    wait_until(lambda: endless.latest.steps)
+    before = endless.latest.steps
+    short = let_another_run_finish(trainer)
+    assert endless.latest.steps > before
+    assert short.latest.loss.tolist() == train(steps=200, **SMALL).loss.tolist()
+
+
+def test_pause_holds_a_run_still_until_it_is_resumed(trainer):
+    job = trainer.start("a", ENDLESS)
+    wait_until(lambda: job.latest.steps)
+    paused_at = trainer.visit("a", Job.pause).latest.steps
+    let_another_run_finish(trainer)
+    assert (job.state, job.latest.steps) == ("paused", paused_at)
+    trainer.visit("a", Job.resume)
+    wait_until(lambda: job.latest.steps > paused_at)
+
+
+def test_stop_scores_the_run_so_far(trainer):
+    job = trainer.start("a", ENDLESS)
+    wait_until(lambda: job.latest.steps > 100)
+    trainer.visit("a", Job.stop)
+    assert (job.state, job.latest.status) == ("finished", "stopped")
+    assert job.latest.test_accuracy > 0.8
+
+
+def test_an_unwatched_run_rests_until_its_page_returns(trainer, clock):
+    job = trainer.start("a", ENDLESS)
+    clock.now += REST_AFTER + 1
+    let_another_run_finish(trainer)
+    rested_at = job.latest.steps
+    let_another_run_finish(trainer)
+    assert job.latest.steps == rested_at
+    assert trainer.visit("a") is job
+    wait_until(lambda: job.latest.steps > rested_at)
+
+
+def test_a_run_is_forgotten_in_the_end(trainer, clock):
+    trainer.start("a", ENDLESS)
+    clock.now += FORGET_AFTER + 1
+    let_another_run_finish(trainer)
+    assert trainer.visit("a") is None
+
+
+@pytest.mark.parametrize("limit", [("MAX_RUNS", 2), ("MAX_WEIGHTS_HELD", 2 * SHORT.network.weight_count)])
+def test_a_full_server_refuses_unless_a_run_is_unwatched(trainer, clock, monkeypatch, limit):
+    monkeypatch.setattr(scheduling, *limit)
+    for token in ("a", "b", "b"):
+        trainer.start(token, ENDLESS)
+    with pytest.raises(InputError, match="full"):
+        trainer.start("c", SHORT)
+    clock.now += REST_AFTER + 1
+    trainer.visit("a")
+    trainer.start("c", SHORT)
+    assert [token for token in "abc" if trainer.visit(token)] == ["a", "c"]
+
+
+def test_one_failing_run_leaves_the_others_going(trainer, monkeypatch, caplog):
+    advance = Training.advance
+
+    def run_out_of_memory(training, rule):
+        if training.recipe is ENDLESS:
+            raise MemoryError
+        advance(training, rule)
+
+    monkeypatch.setattr(Training, "advance", run_out_of_memory)
+    job = trainer.start("a", ENDLESS)
+    let_another_run_finish(trainer)
+    assert job.state == "failed"
+    assert "MemoryError" in caplog.text
