@@ -14,6 +14,7 @@ from starlette.staticfiles import StaticFiles
 
 from ..views.mount import ASSETS, STATIC
 from .socket import serve_socket
+from .uploads import receive_table
 
 _KEEP = {"Cache-Control": "public, max-age=31536000, immutable"}
 
@@ -38,6 +39,7 @@ def _plotly(request: Request) -> Response:
 
 ROUTES: list[BaseRoute] = [
     WebSocketRoute("/errorscape/live", serve_socket),
+    Route("/errorscape/upload", receive_table, methods=["POST"]),
     Route(f"/{ASSETS}/plotly.js", _plotly),
     Mount(f"/{ASSETS}", _KeptFiles(directory=STATIC)),
 ]
