@@ -11,7 +11,7 @@ from starlette.concurrency import run_in_threadpool
 from starlette.websockets import WebSocket, WebSocketDisconnect
 
 from ..errors import InputError
-from . import explorer, training
+from . import explorer, maps, training
 from .wire import encode
 
 MAX_REQUEST_CHARACTERS = 64_000
@@ -20,6 +20,9 @@ HANDLERS: dict[str, Callable[[dict[str, Any]], dict[str, Any]]] = {
     "catalogue": explorer.catalogue,
     "open": explorer.open_scene,
     "draw": explorer.draw,
+    "settings-map": maps.settings_map,
+    "basin-map": maps.basin_map,
+    "drop-map": maps.drop_map,
     "training choices": training.choices,
     "training plan": training.plan,
     "training": training.control,

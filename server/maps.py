@@ -1,0 +1,120 @@
+"""What the maps and the Tune button ask of the socket."""
+
+from collections.abc import Callable
+from typing import Annotated, Any, TypeVar
+
+from pydantic import Field
+
+from ..errors import InputError, validated
+from ..experiments.cells import Effort, require_affordable
+from ..experiments.maps import SIZE, Size, map_basins, map_settings
+from ..experiments.scene import Box, Part, Scene
+from ..optimizers import Rule
+from .explorer import _within_limits
+from .turns import Dropped, Job, drop_jobs_of, job_for
+
+TRIAL_SIZE = 8
+SECONDS_AT_FULL_SIZE = 1.5  # a smaller map, which is meant to follow a hand, gets its share by area
+COMPILING_SECONDS = 0.1  # a trial this slow may only have been compiling
+SECOND_LOOKS = 24
+
+Client = Annotated[str, Field(max_length=100)]
+AMap = TypeVar("AMap")
+
+
+class Dropping(Part):
+    client: Client
+
+
+class Work(Part):
+    scene: Scene
+    client: Client | None = None
+
+
+class Mapping(Work):
+    run: Annotated[int, Field(ge=0)] = 0
+    size: Size = SIZE
+
+    @property
+    def rule(self) -> Rule:
+        rules = _within_limits(self.scene).rules
+        if self.run >= len(rules):
+            raise InputError(f"There is no run {self.run}. Choose one from 0 to {len(rules) - 1}.")
+        return rules[self.run]
+
+
+class SettingsMapping(Mapping):
+    x: str
+    y: str | None = None
+
+
+class BasinMapping(Mapping):
+    frame: Box | None = None
+
+
+def _effort(job: Job) -> Effort:
+    return Effort(job.in_turns, job.in_turns, SECOND_LOOKS)
+
+
+def _in_good_time(draw: Callable[[int, Effort], AMap], asked: Mapping, dimensions: int) -> AMap:
+    """The map at the size asked for, or halved as often as a small trial shows that it must be."""
+    require_affordable(asked.size**dimensions, asked.scene.step_limit)
+    allowed = SECONDS_AT_FULL_SIZE * min(1, max(asked.size / SIZE, 0.25)) ** 2
+    with job_for(asked.client) as job:
+        size = asked.size
+        if size > TRIAL_SIZE:
+            trial = Effort(job.in_turns, job.in_turns, second_looks=0)
+            draw(TRIAL_SIZE, trial)
+            if job.seconds > COMPILING_SECONDS:
+                job.seconds = 0
+                draw(TRIAL_SIZE, trial)
+        while size > TRIAL_SIZE and job.seconds * (size / TRIAL_SIZE) ** dimensions > allowed:
+            size = max(TRIAL_SIZE, size // 2)
+        return draw(size, _effort(job))
+
+
+def _unless_dropped(
+    handler: Callable[[dict[str, Any]], dict[str, Any]],
+) -> Callable[[dict[str, Any]], dict[str, Any]]:
+    def handle(request: dict[str, Any]) -> dict[str, Any]:
+        try:
+            return handler(request)
+        except Dropped:
+            return {"stale": True}
+
+    return handle
+
+
+@_unless_dropped
+def settings_map(request: dict[str, Any]) -> dict[str, Any]:
+    asked = validated(SettingsMapping, request)
+    keys = [asked.x, asked.y] if asked.y else [asked.x]
+    drawn = _in_good_time(lambda *how: map_settings(asked.scene, asked.rule, keys, *how), asked, len(keys))
+    return {
+        "x": drawn.x._asdict(),
+        "y": drawn.y and drawn.y._asdict(),
+        "outcome": drawn.outcome,
+        "steps": drawn.steps,
+        "most_steps": drawn.steps[~drawn.cells.diverged].max(initial=1),
+        "best": drawn.best,
+        "theory": [line._asdict() for line in drawn.theory],
+    }
+
+
+@_unless_dropped
+def basin_map(request: dict[str, Any]) -> dict[str, Any]:
+    asked = validated(BasinMapping, request)
+    drawn = _in_good_time(lambda *how: map_basins(asked.scene, asked.rule, asked.frame, *how), asked, 2)
+    return {
+        "frame": drawn.frame,
+        "size": len(drawn.x),
+        "ending": drawn.ending,
+        "steps": drawn.steps,
+        "most_steps": drawn.steps[drawn.cells.converged].max(initial=1),
+        "global_share": drawn.global_share,
+    }
+
+
+def drop_map(request: dict[str, Any]) -> dict[str, Any]:
+    drop_jobs_of(validated(Dropping, request).client)
+    return {}
