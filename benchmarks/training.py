@@ -8,6 +8,7 @@ from collections.abc import Callable
 from itertools import pairwise, product
 from statistics import median
 from time import perf_counter, sleep
+from typing import NamedTuple
 
 import jax
 import jax.numpy as jnp
@@ -46,7 +47,7 @@ def peak_flops() -> float:
         multiply(matrix, matrix).block_until_ready()
         return 2 * side**3
 
-    return max(rate(one_product, 0.2) for _ in range(10))
+    return max(rate(one_product, 0.2) for _ in range(3))
 
 
 def flops_a_step(widths: tuple[int, ...], batch: int) -> int:
@@ -66,11 +67,24 @@ def stepper(recipe: Recipe) -> Callable[[], int]:
     return take_steps
 
 
-def compare(model: str, batch: int, peer: Peer, peak: float) -> tuple[object, ...]:
+class Comparison(NamedTuple):
+    recipe: Recipe
+    ours: float  # steps a second
+    theirs: float
+    their_setting: str
+    peak: float  # FLOP/s just after the rounds
+
+    def row(self, peak: float) -> tuple[object, ...]:
+        recipe, ours, theirs, setting, _ = self
+        limit = peak / flops_a_step(recipe.network.widths, recipe.batch)
+        ratios = f"{ours / theirs:.2f}×", f"{ours / limit:.0%}", f"{limit / theirs:.1f}×"
+        return recipe.model, recipe.batch, f"{ours:,.0f}", f"{theirs:,.0f}", setting, *ratios
+
+
+def compare(model: str, batch: int, peer: Peer) -> Comparison:
     print(f"Timing {model} at batch {batch}", file=sys.stderr)
     recipe = Recipe(model=model, optimizer=f"momentum:eta={ETA},gamma={GAMMA}", batch=batch, steps=MAX_STEPS)
-    widths = recipe.network.widths
-    settings = dict(peer.settings(widths, batch, ETA, GAMMA))
+    settings = dict(peer.settings(recipe.network.widths, batch, ETA, GAMMA))
     contenders = {"ours": stepper(recipe), **settings}
     for take_steps in contenders.values():
         take_steps()
@@ -79,14 +93,14 @@ def compare(model: str, batch: int, peer: Peer, peak: float) -> tuple[object, ..
     rounds = [{name: rate(work, 0.15) for name, work in contenders.items()} for _ in range(ROUNDS)]
     rates = {name: median(turn[name] for turn in rounds) for name in contenders}
     best = max(settings, key=rates.__getitem__)
-    ours, theirs, limit = rates["ours"], rates[best], peak / flops_a_step(widths, batch)
-    ratios = f"{ours / theirs:.2f}×", f"{ours / limit:.0%}", f"{limit / theirs:.1f}×"
-    return model, batch, f"{ours:,.0f}", f"{theirs:,.0f}", best, *ratios
+    return Comparison(recipe, rates["ours"], rates[best], best, peak_flops())
 
 
 def main() -> None:
-    peak, peer = peak_flops(), Peer(load_digits("training"))
-    print_table(HEADERS, [compare(model, batch, peer, peak) for model, batch in product(MODELS, BATCHES)])
+    peer = Peer(load_digits("training"))
+    comparisons = [compare(model, batch, peer) for model, batch in product(MODELS, BATCHES)]
+    peak = max(comparison.peak for comparison in comparisons)
+    print_table(HEADERS, [comparison.row(peak) for comparison in comparisons])
     print(f"JAX {jax.__version__}, PyTorch {peer.version}; momentum, float32; median of {ROUNDS} rounds.")
     print(f"The limit is a step's matrix products alone, at the {peak / 1e9:.0f} GFLOP/s of a large one.")
 
