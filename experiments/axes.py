@@ -41,6 +41,12 @@ def numeric_keys(rule: Rule) -> list[str]:
     ]
 
 
+def main_keys(rule: Rule) -> list[str]:
+    """The numbers that matter most. A line search has no main one, so there it is the search's accuracy."""
+    keys, settings = numeric_keys(rule), rule.settings()
+    return [key for key in keys if not settings[key].advanced] or [key for key in keys if key == "c2"]
+
+
 def require_numeric(rule: Rule, key: str) -> None:
     keys, setting = numeric_keys(rule), rule.settings().get(key)
     if key in keys:

@@ -65,6 +65,10 @@ class Cells:
         return np.isin(self.ending, marks) | ((self.ending == UNMARKED) & as_low)
 
 
+def race_in(scene: Scene, rule: Rule, start: tuple[float, float] | None = None, label: str = "") -> Run:
+    return run_rule(rule, scene.ground, start or scene.first_point, scene.step_limit, label)
+
+
 def summary_of(run: Run, surface: Surface) -> tuple[int, int, int, float]:
     """A real run's entries for `Cells`."""
     minimum = run.verdict.minimum
@@ -96,7 +100,7 @@ def run_cells(
 
     def race_cell(cell: int) -> tuple[int, int, int, float]:
         own = {key: float(table.flat[cell]) for key, table in zip(settings, values, strict=True)}
-        run = run_rule(replace(rule, **own), surface, (float(x.flat[cell]), float(y.flat[cell])), steps)
+        run = race_in(scene, replace(rule, **own), (float(x.flat[cell]), float(y.flat[cell])))
         return summary_of(run, surface)
 
     swept = sweep(rule, problem_on(surface), start, settings, legs_for(steps), effort.schedule)
@@ -110,7 +114,7 @@ def run_cells(
 
     for group, sample in _samples(doubts, signs.reach, effort.second_looks):
         raced = np.transpose(list(effort.one_by_one(race_cell, group[sample])))
-        # A chaotic run can end elsewhere when it is repeated with other rounding, and then speaks for no other.
+        # A chaotic run can end elsewhere with other rounding, and then it speaks for no other cell.
         faithful = np.isclose(
             raced[3], table[3, group[sample]], rtol=1e-3, atol=SAME_LEVEL * signs.scale.height
         )
@@ -128,5 +132,6 @@ def _samples(doubts: np.ndarray, order: np.ndarray, count: int) -> Iterable[tupl
     doubtful = doubtful[order[doubtful].argsort()]
     for doubt in np.unique(doubts[doubtful]):
         group = doubtful[doubts[doubtful] == doubt]
-        share = min(len(group), max(2, count * len(group) // len(doubtful)))
-        yield group, np.linspace(0, len(group) - 1, share).round().astype(int)
+        share = min(len(group), max(min(2, count), count * len(group) // len(doubtful)))
+        if share:
+            yield group, np.linspace(0, len(group) - 1, share).round().astype(int)

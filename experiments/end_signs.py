@@ -57,7 +57,7 @@ class EndSigns:
 
     @cached_property
     def marks(self) -> tuple[np.ndarray, np.ndarray]:
-        """The index of the marked minimum that each resting run is close to, and the distance, or infinity."""
+        """The marked minimum that each resting run is close to, and its distance; else infinity."""
         index, distance = np.full(len(self.x), UNFINISHED), np.full(len(self.x), np.inf)
         resting = np.flatnonzero(self.last_stride <= TOUCHING)
         resting = resting[self.x[resting].argsort()]
@@ -100,7 +100,7 @@ class EndSigns:
             (self.last_stride <= TOUCHING) & ((to_level <= TOUCHING) | (is_low & ~is_bowl)),
             (self.last_stride <= CLOSE) & ~(to_level > CLOSE) & ~is_bowl,
             ~self.stopped & climbs & (is_far | self.grows(peaks.stride)),
-            is_far & (self.climb > 0),
+            (self.climb > 0) & (is_far if self.steps < 2 * STRETCHES else self.reach > FAR_AWAY**2),
             (self.reach > OUTSIDE) & (self.end.error < self.scale.floor),
         ]
         doubt = sum((reason << bit for bit, reason in enumerate(reasons)), np.zeros(len(self.x), int))

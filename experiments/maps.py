@@ -1,7 +1,7 @@
 """Maps: one run for every pair of settings, or for every start."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from typing import Annotated, Any, Literal, NamedTuple
 
 import numpy as np
@@ -11,9 +11,8 @@ from ..errors import InputError, validated
 from ..optimizers import Rule
 from ..settings import Value
 from ..surfaces import Domain, Minimum, survey
-from .axes import Axis, axis_for, centres, numeric_keys
-from .cells import Cells, Effort, require_affordable, run_cells
-from .race import run_rule
+from .axes import Axis, axis_for, centres, main_keys, numeric_keys
+from .cells import Cells, Effort, race_in, require_affordable, run_cells
 from .scene import Box, Part, Scene
 from .stability import fastest_settings, stability_limit
 
@@ -73,19 +72,17 @@ class SettingsMap:
             return []
         if self.y:
             gammas = np.linspace(*axes["gamma"].range, 50)
-            edge = [
-                {"gamma": gamma, "eta": stability_limit(replace(self.rule, gamma=gamma), surface)}
-                for gamma in gammas
-            ]  # type: ignore[call-arg]
-            boundary = [[point[key] for key in axes] for point in edge]
+            rules = [self.rule.adjusted({"gamma": gamma}) for gamma in gammas]
+            edge = {"gamma": gammas.tolist(), "eta": [stability_limit(rule, surface) for rule in rules]}
+            boundary = np.transpose([edge[key] for key in axes])
         else:
-            boundary = [[limit, 1], [limit, self.scene.step_limit]]
-        theory = [Theory("Stability limit", "boundary", np.array(boundary, float))]
+            boundary = np.array([[limit, 1], [limit, self.scene.step_limit]])
+        theory = [Theory("Stability limit", "boundary", boundary)]
         if fastest and fastest.keys() == axes.keys():
             point = [fastest[key] for key in axes]
             if not self.y:
                 rule = self.rule.adjusted(fastest)
-                point.append(run_rule(rule, surface, self.scene.first_point, self.scene.step_limit).steps)
+                point.append(race_in(self.scene, rule).steps)
             theory.append(Theory("Best in theory", "best", np.array([point])))
         return theory
 
@@ -123,7 +120,7 @@ class BasinMap:
 
     @property
     def ending(self) -> np.ndarray:
-        """An index into `minima`, or −1 unfinished, −2 diverged, −3 another minimum, −4 a saddle or maximum."""
+        """An index into `minima`, or −1 unfinished, −2 diverged, −3 unmarked, −4 a saddle or maximum."""
         return self.cells.ending
 
     @property
@@ -186,9 +183,16 @@ class _Shape(Part):
     frame: Box | None = None
 
 
-def _scene(surface: str | None, optimizer: str, options: dict[str, Any]) -> Scene:
-    given = {"surface": surface, "optimizers": [optimizer], **options}
+def scene_from(surface: str | None, optimizers: Sequence[str], options: dict[str, Any]) -> Scene:
+    given = {"surface": surface, "optimizers": optimizers, **options}
     return validated(Scene, {key: value for key, value in given.items() if value is not None})
+
+
+def _keys(rule: Rule, x: str | None, y: str | None) -> list[str]:
+    usual = main_keys(rule) or numeric_keys(rule) or ["eta"]
+    if y:
+        return [x or next((key for key in usual if key != y), y), y]
+    return [x] if x else usual[:2]
 
 
 def settings_map(
@@ -202,15 +206,11 @@ def settings_map(
 ) -> SettingsMap:
     """Run an optimizer with `size` values of the setting `x`, times as many of `y` if that is given.
 
-    With neither, the rule's first two main settings are mapped, such as η and γ. The other options are `race`'s.
+    With neither, the rule's first two settings are mapped, such as η and γ. The other options are `race`'s.
     """
-    scene = _scene(surface, optimizer, options)
+    scene = scene_from(surface, [optimizer], options)
     (rule,) = scene.rules
-    others = [key for key in numeric_keys(rule) if key != y]
-    x = x or next(iter(others), "eta") if x or y else None
-    main = [key for key in others if not rule.settings()[key].advanced][:2] or others[:1] or ["eta"]
-    keys = [key for key in (x, y) if key] or main
-    return map_settings(scene, rule, keys, validated(_Shape, {"size": size}).size)
+    return map_settings(scene, rule, _keys(rule, x, y), validated(_Shape, {"size": size}).size)
 
 
 def basin_map(
@@ -225,5 +225,8 @@ def basin_map(
 
     The other options are `race`'s.
     """
-    scene, shape = _scene(surface, optimizer, options), validated(_Shape, {"size": size, "frame": frame})
+    scene, shape = (
+        scene_from(surface, [optimizer], options),
+        validated(_Shape, {"size": size, "frame": frame}),
+    )
     return map_basins(scene, scene.rules[0], shape.frame, shape.size)

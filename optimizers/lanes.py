@@ -9,6 +9,7 @@ from typing import Any, NamedTuple
 import jax
 import jax.numpy as jnp
 from jax import Array, lax
+from jax.tree_util import Partial
 
 from .arrival import NEAR, has_arrived, is_within
 from .ends import End, Pair, Peaks, error_and_gradient, hessian, leg_by_leg, squared_stride
@@ -17,9 +18,10 @@ from .per_weight import PerWeightRule
 from .problem import Point, Problem
 from .rule import Rule
 from .stepping import Stop
+from .streamlining import streamlined
 from .tracing import either
 
-LANES = 32
+LANES = 64
 
 
 class Lanes(NamedTuple):
@@ -41,6 +43,7 @@ def fits_lanes(rule: Rule) -> bool:
 
 def follow_lanes(rule: Any, problem: Problem, start: Pair, legs: Array) -> tuple[End, Peaks]:
     """Run until every lane has stopped. One that stops early runs on unheeded, which costs nothing."""
+    problem = problem._replace(error=Partial(streamlined(problem.error)))
 
     def take_step(last: Lanes) -> Lanes:
         w = jax.tree.map(jnp.add, last.w, last.delta)

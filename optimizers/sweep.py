@@ -19,8 +19,8 @@ from .problem import Problem
 from .rule import Rule
 from .stepping import Run, Stop, advance, begin
 
-MOST_TILES = 64  # in a slice: a shorter one is padded, so that one compilation serves all
-TILE_STEPS = 32_000  # in a slice, at most, which takes a few milliseconds
+MOST_TILES = 32  # in a slice: a shorter one is padded, so that one compilation serves all
+TILE_STEPS = 16_000  # in a slice, at most, which takes a few milliseconds
 
 Schedule = Callable[[Callable[[Any], Any], Iterable[Any]], Iterable[Any]]  # works through slices, like `map`
 
@@ -119,18 +119,21 @@ def sweep(
 
     across = -(-columns // width)
     tiles = rows * across
-    shared = np.zeros((tiles + MOST_TILES, differs.count(False)))
-    own = np.zeros((tiles + MOST_TILES, differs.count(True), width))
     # A row's last tile is filled up with copies of its last cell.
     picks = np.minimum(np.arange(across * width), columns - 1).reshape(across, width)
-    shared_slots, own_slots = iter(shared[:tiles].T), iter(own[:tiles].swapaxes(0, 1))
-    for values, per_lane in zip(numbers, differs, strict=True):
-        if np.ndim(values):
-            values = np.broadcast_to(values, (rows, columns))[:, picks].reshape(tiles, width)
-        next(own_slots if per_lane else shared_slots)[...] = (
-            values[:, 0] if np.ndim(values) and not per_lane else values
-        )
 
+    def tiled(per_lane: bool) -> np.ndarray:
+        chosen = [values for values, flag in zip(numbers, differs, strict=True) if flag == per_lane]
+        lanes = picks if per_lane else picks[:, :1]
+        table = np.zeros((tiles + MOST_TILES, len(chosen), lanes.shape[1]))
+        for slot, values in zip(table[:tiles].swapaxes(0, 1), chosen, strict=True):
+            is_table = np.ndim(values) > 0
+            slot[:] = (
+                np.broadcast_to(values, (rows, columns))[:, lanes].reshape(slot.shape) if is_table else values
+            )
+        return table
+
+    shared, own = tiled(per_lane=False)[..., 0], tiled(per_lane=True)
     per_slice = int(np.clip(TILE_STEPS // legs[-1], 1, MOST_TILES))
 
     @in_float64

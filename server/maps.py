@@ -9,7 +9,9 @@ from ..errors import InputError, validated
 from ..experiments.cells import Effort, require_affordable
 from ..experiments.maps import SIZE, Size, map_basins, map_settings
 from ..experiments.scene import Box, Part, Scene
+from ..experiments.tuning import tune_scene
 from ..optimizers import Rule
+from ..optimizers.lanes import LANES, fits_lanes
 from .explorer import _within_limits
 from .turns import Dropped, Job, drop_jobs_of, job_for
 
@@ -61,15 +63,15 @@ def _in_good_time(draw: Callable[[int, Effort], AMap], asked: Mapping, dimension
     require_affordable(asked.size**dimensions, asked.scene.step_limit)
     allowed = SECONDS_AT_FULL_SIZE * min(1, max(asked.size / SIZE, 0.25)) ** 2
     with job_for(asked.client) as job:
-        size = asked.size
-        if size > TRIAL_SIZE:
+        size, least = asked.size, LANES // 2 if fits_lanes(asked.rule) else TRIAL_SIZE
+        if size > least:
             trial = Effort(job.in_turns, job.in_turns, second_looks=0)
-            draw(TRIAL_SIZE, trial)
+            draw(least, trial)
             if job.seconds > COMPILING_SECONDS:
                 job.seconds = 0
-                draw(TRIAL_SIZE, trial)
-        while size > TRIAL_SIZE and job.seconds * (size / TRIAL_SIZE) ** dimensions > allowed:
-            size = max(TRIAL_SIZE, size // 2)
+                draw(least, trial)
+        while size > least and job.seconds * (size / least) ** dimensions > allowed:
+            size = max(least, size // 2)
         return draw(size, _effort(job))
 
 
@@ -113,6 +115,14 @@ def basin_map(request: dict[str, Any]) -> dict[str, Any]:
         "most_steps": drawn.steps[drawn.cells.converged].max(initial=1),
         "global_share": drawn.global_share,
     }
+
+
+@_unless_dropped
+def tune(request: dict[str, Any]) -> dict[str, Any]:
+    asked = validated(Work, request)
+    with job_for(asked.client) as job:
+        scene, report = tune_scene(_within_limits(asked.scene), _effort(job))
+    return {"scene": scene.model_dump(), "report": report}
 
 
 def drop_map(request: dict[str, Any]) -> dict[str, Any]:

@@ -23,6 +23,7 @@ HANDLERS: dict[str, Callable[[dict[str, Any]], dict[str, Any]]] = {
     "settings-map": maps.settings_map,
     "basin-map": maps.basin_map,
     "drop-map": maps.drop_map,
+    "tune": maps.tune,
     "training choices": training.choices,
     "training plan": training.plan,
     "training": training.control,

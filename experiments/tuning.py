@@ -1,0 +1,162 @@
+"""Find each racer's best settings on a surface, so that a race compares methods and not luck."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from itertools import product
+from typing import Any
+
+import numpy as np
+from numpy.lib.stride_tricks import sliding_window_view
+
+from ..optimizers import Rule
+from ..settings import Value, spell
+from ..wording import counted
+from .axes import Axis, main_keys
+from .cells import Cells, Effort, race_in, require_affordable, summary_of
+from .maps import SettingsMap, map_settings, scene_from
+from .problems import obstacle, require_possible
+from .race import Run
+from .scene import Choice, Scene
+
+SIZE = 32
+ZOOMS = 2
+ZOOM_CELLS = 4  # a closer map reaches this many of the last one's cells to either side of its best
+CANDIDATES = 4  # from each map, checked by a real run
+DIGITS = 3
+LIGHT_EFFORT = Effort(second_looks=8)
+
+GLOBAL, CONVERGED, UNFINISHED, DIVERGED = range(4)
+
+
+@dataclass(frozen=True, repr=False)
+class Tuned:
+    """One optimizer's run with the settings that it came with, and with its best."""
+
+    before: Run
+    run: Run
+
+    @property
+    def spec(self) -> str:
+        return self.run.rule.spelled()
+
+    @property
+    def report(self) -> str:
+        rule, old = self.run.rule, self.before.rule.values()
+        changes = [
+            f"{rule.settings()[key].symbol or key} = {spell(value)}"
+            for key, value in rule.values().items()
+            if value != old[key]
+        ]
+        if not changes:
+            return f"{rule.title} keeps its settings, since none that were tried do better."
+        return f"{rule.title} with {', '.join(changes)}: {_result(self.run)}. Before: {_result(self.before)}."
+
+    def as_dict(self) -> dict[str, Any]:
+        return {**self.run.as_dict(), "optimizer": self.before.optimizer, "tuned": self.spec}
+
+    def __repr__(self) -> str:
+        return f"<{self.report}>"
+
+
+def _result(run: Run) -> str:
+    if run.status != "converged":
+        return "diverged" if run.status == "diverged" else f"{run.status} at E = {run.loss[-1]:.3g}"
+    is_local = run.verdict.minimum and not run.verdict.minimum.is_global
+    return counted(run.steps, "step") + (" to a local minimum" if is_local else "")
+
+
+def _scores(cells: Cells, scene: Scene) -> tuple[np.ndarray, np.ndarray]:
+    """Each cell's grade, and its cost within that grade. Lower is better."""
+    grade = np.select(
+        [cells.found_global(scene.ground), cells.converged, cells.diverged],
+        [GLOBAL, CONVERGED, DIVERGED],
+        UNFINISHED,
+    )
+    return grade, np.select([cells.converged, cells.diverged], [cells.evaluations, 0], cells.error)
+
+
+def _score(rule: Rule, scene: Scene) -> tuple[float, ...]:
+    runs = [summary_of(race_in(scene, rule), scene.ground)]
+    grade, cost = _scores(Cells(*np.transpose(runs)), scene)
+    return grade.mean(), cost.mean()
+
+
+def _steadiest(drawn: SettingsMap) -> list[tuple[int, int]]:
+    """The cells that do best together with their neighbours. A lucky one among failures does not."""
+    grade, cost = _scores(drawn.cells, drawn.scene)
+    rank = np.unique((grade + 1j * np.nan_to_num(cost)).ravel(), return_inverse=True)[1].reshape(grade.shape)
+    around = sliding_window_view(np.pad(rank, 1, mode="edge"), (3, 3)).reshape(*rank.shape, -1)
+    steady = np.maximum(rank, np.quantile(around, 0.75, axis=-1))
+    return [divmod(int(cell), rank.shape[1]) for cell in np.lexsort([rank.flat, steady.flat])[:CANDIDATES]]
+
+
+def _about(axis: Axis, index: int) -> tuple[float, float]:
+    low, high = (axis.values[np.clip(index + cells, 0, SIZE - 1)] for cells in (-ZOOM_CELLS, ZOOM_CELLS))
+    return axis.range[0] if index <= ZOOM_CELLS else low, axis.range[
+        1
+    ] if index + ZOOM_CELLS >= SIZE - 1 else high
+
+
+def _rounded(value: Value) -> Value:
+    return float(f"{value:.{DIGITS}g}") if isinstance(value, float) else value
+
+
+def _candidates(rule: Rule, keys: Sequence[str], scene: Scene, effort: Effort) -> Iterator[Rule]:
+    """The steadiest settings on a map of the whole range, and on ever closer ones about the best so far."""
+    spans: list[tuple[float, float] | None] = [None, None]
+    for _ in range(1 + ZOOMS):
+        drawn = map_settings(scene, rule, keys, SIZE, effort, spans)
+        cells = _steadiest(drawn)
+        for cell in cells:
+            yield rule.adjusted({key: _rounded(value) for key, value in drawn.settings_at(*cell).items()})
+        row, column = cells[0]
+        spans = [_about(drawn.x, column), drawn.y and _about(drawn.y, row)]
+
+
+def _variants(rule: Rule) -> Iterator[Rule]:
+    """The rule with each combination of its main choices and switches."""
+    options = {
+        key: setting.choices or ("on", "off")
+        for key, setting in rule.settings().items()
+        if setting.kind in ("choice", "switch") and not setting.advanced
+    }
+    return (rule.adjusted(dict(zip(options, chosen, strict=True))) for chosen in product(*options.values()))
+
+
+def best_rule(rule: Rule, scene: Scene, effort: Effort = LIGHT_EFFORT) -> Rule:
+    """Main settings are searched two at a time. A tie keeps the settings that the rule came with."""
+    require_possible(rule, scene.ground)
+    require_affordable(SIZE**2, scene.step_limit)
+
+    def best_of(rules: list[Rule]) -> Rule:
+        scores = list(effort.one_by_one(lambda rule: _score(rule, scene), rules))
+        return rules[scores.index(min(scores))]
+
+    def tuned(variant: Rule) -> Rule:
+        keys = main_keys(variant)
+        for first in range(0, len(keys), 2):
+            variant = best_of([variant, *_candidates(variant, keys[first : first + 2], scene, effort)])
+        return variant
+
+    return best_of([rule, *map(tuned, _variants(rule))])
+
+
+def tune_scene(scene: Scene, effort: Effort = LIGHT_EFFORT) -> tuple[Scene, list[str]]:
+    """The scene with each racer at its best, and a sentence on each. One that cannot run is left as it is."""
+    choices, report = [], []
+    for rule in scene.rules:
+        reason = obstacle(type(rule), scene.ground)
+        best = rule if reason else best_rule(rule, scene, effort)
+        choices.append(Choice.of(best))
+        report.append(reason or Tuned(race_in(scene, rule), race_in(scene, best)).report)
+    return Scene.model_validate({**scene.completed().model_dump(), "optimizers": choices}), report
+
+
+def tune(surface: str | None = None, optimizers: str | Sequence[str] = (), **options: Any) -> list[Tuned]:
+    """Find each optimizer's best settings for the start and the step limit. It takes `race`'s options."""
+    labels = [optimizers] if isinstance(optimizers, str) else list(optimizers)
+    scene = scene_from(surface, labels, options)
+    return [
+        Tuned(race_in(scene, rule, label=label), race_in(scene, best_rule(rule, scene)))
+        for rule, label in zip(scene.rules, labels or scene.ground.racers, strict=True)
+    ]
