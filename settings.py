@@ -33,6 +33,7 @@ class Setting:
     choices: Sequence[str] = ()
     only_with: tuple[str, tuple[Value, ...]] | None = None  # it acts while that setting has such a value
     advanced: bool = False  # folded away until asked for
+    races_only: bool = False  # training on batches cannot honour it
 
     def read(self, key: str, value: object) -> float:
         """The number that stands for what a user gave."""
@@ -111,6 +112,11 @@ class Adjustable:
                 raise unknown(f"{self.name} setting", given, settings)
             numbers[key] = settings[key].read(key, value)
         return dataclasses.replace(self, **numbers)
+
+    def require_trainable(self) -> None:
+        for key, setting in self.settings().items():
+            if setting.races_only and getattr(self, key) != getattr(type(self), key):
+                raise InputError(f"{key} works only in a race over a surface, not in training. Leave it out.")
 
     def values(self) -> dict[str, Value]:
         return {key: setting.plain(getattr(self, key)) for key, setting in self.settings().items()}

@@ -22,6 +22,10 @@ def add_options(parser: argparse.ArgumentParser) -> None:
         help="such as momentum:eta=0.001,gamma=0.9; repeat it for a race",
     )  # fmt: skip
     parser.add_argument("--steps", type=int, metavar="N", help="the most steps that a run may take")
+    parser.add_argument(
+        "--budget", type=int, metavar="N", help="the most evaluations for each run; lifts the default steps"
+    )
+    parser.add_argument("--seed", type=int, default=0, metavar="N", help="of the random numbers (default: 0)")
 
 
 def run(options: argparse.Namespace) -> None:
@@ -32,6 +36,8 @@ def run(options: argparse.Namespace) -> None:
         options.optimizer,
         start=options.start,
         steps=options.steps,
+        budget=options.budget,
+        seed=options.seed,
         formula=options.formula,
         residuals=options.residual,
         domain=options.domain,

@@ -1,13 +1,16 @@
 """Explain one step. Each picture here is drawn for every rule whose steps note the values that it needs."""
 
 from collections.abc import Callable
+from dataclasses import replace
 from typing import Any, NamedTuple
 
 import numpy as np
 
+from ..optimizers import Search
 from ..surfaces import Surface, errors_at
 from .explanation import Chart, Explanation, Mark, Tone, fill_in
 from .race import Run
+from .search_inspector import explain_search
 
 
 class Moment(NamedTuple):
@@ -46,8 +49,18 @@ def picture(*needs: str) -> Callable[[Picture], Picture]:
 
 def explain(run: Run, surface: Surface, step: int) -> Explanation:
     """Why the run moved from point `step` to the next."""
+    if isinstance(search := run.descent, Search):
+        polished = step - search.exploration.steps
+        if polished < 0 or not (search.finisher and search.polish):
+            return explain_search(search, step)
+        explanation = explain(replace(run, rule=search.finisher, descent=search.polish), surface, polished)
+        explanation.remarks.insert(0, f"Step {polished + 1:,} of the polish by {search.finisher.title}.")
+        return explanation
     notes = run.descent.record(step)
     notes["delta"] = run.path[step + 1] - run.path[step]
+    if "seen" in notes:
+        # Under noise the rule works from another gradient, and searches another surface.
+        notes["gradient"] = notes["seen"]
     explanation = Explanation([fill_in(line, vars(run.rule) | notes) for line in run.rule.worked])
     # The last steps of a run that diverges hold numbers that overflow.
     with np.errstate(all="ignore"):
@@ -168,7 +181,8 @@ def _search_line(now: Moment, into: Explanation) -> None:
     shown = tried[tried <= reach]
     alphas = np.concatenate([np.linspace(0, reach, 100), [alpha], shown])
     places = now.w + alphas[:, None] * now.notes["direction"]
-    points = np.column_stack([alphas, errors_at(now.surface, places)])
+    shift, tilt = (now.notes.get(name, np.zeros(2)) for name in ("shift", "tilt"))
+    points = np.column_stack([alphas, errors_at(now.surface, places + shift) + (places - now.w) @ tilt])
     line, taken, trials = points[:100], points[100], points[101:]
     drop = line[0, 1] - np.nanmin(points[:, 1])
     top = min(np.nanmax(points[:, 1]), line[0, 1] + 3 * drop)
@@ -179,6 +193,16 @@ def _search_line(now: Moment, into: Explanation) -> None:
     into.charts.append(Chart("E along the search line", "α", marks, y_range=y_range))
     if beyond := len(tried) - int((trials[:, 1] <= top).sum()):
         into.remarks.append(f"Points tried beyond the chart: {beyond}.")
+
+
+@picture("shift", "tilt")
+def _noise(now: Moment, into: Explanation) -> None:
+    if now.notes["shift"].any():
+        into.marks.append(Mark("rings", now.w + now.notes["shift"], "w + σξ"))
+    if now.notes["tilt"].any():
+        into.lines.insert(0, fill_in(r"g \text{ includes } \tau \zeta = $tilt", now.notes))
+    if now.notes["wasted"]:
+        into.remarks.append("This draw of the noise gives the rule no way on, so it waits for the next.")
 
 
 @picture("undone")

@@ -9,7 +9,7 @@ from .scene import Scene, View
 
 VERSION = 1
 
-_SINGLE = ("surface", "formula", "domain", "start", "steps")
+_SINGLE = ("surface", "formula", "domain", "start", "steps", "budget", "seed")
 _REPEATED = {"optimizer": "optimizers", "residual": "residuals"}
 
 
@@ -27,7 +27,7 @@ def to_link(scene: Scene) -> str:
         fields += [("domain", tuple(scene.ground.domain))]
     else:
         fields += [("surface", scene.ground.spelled())]
-    fields += [("start", scene.first_point), ("steps", scene.step_limit)]
+    fields += [("start", scene.first_point), *scene.stated_limits.items(), ("seed", scene.seed or None)]
     fields += [("optimizer", rule.spelled()) for rule in scene.rules]
     fields += scene.view.model_dump(exclude_defaults=True).items()
     spelled = [(key, _spell(value)) for key, value in fields if value is not None]

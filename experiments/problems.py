@@ -7,7 +7,7 @@ from functools import lru_cache
 from jax.tree_util import Partial
 
 from ..errors import InputError
-from ..optimizers import Problem, Rule, find_rule
+from ..optimizers import GlobalRule, Problem, Rule, find_rule
 from ..surfaces import Surface, survey
 
 
@@ -30,8 +30,15 @@ def rule_for(surface: Surface, name: str, settings: Mapping[str, object]) -> Rul
     return kind().adjusted({"eta": eta} if eta else {}).adjusted(settings)
 
 
-def obstacle(kind: type[Rule], surface: Surface) -> str | None:
-    """Why a rule cannot run on a surface, if it cannot."""
+def finisher_for(rule: Rule | type[Rule], surface: Surface) -> Rule | None:
+    """The rule that a global search hands over to."""
+    name = rule.polish_name if isinstance(rule, GlobalRule) else None
+    return rule_for(surface, name, {}) if name else None
+
+
+def obstacle(rule: Rule | type[Rule], surface: Surface) -> str | None:
+    """Why a rule, or its polish, cannot run on a surface."""
+    kind = finisher_for(rule, surface) or rule
     if kind.needs_residuals and not surface.is_sum_of_squares:
         return (
             f"{kind.title} needs a sum of squares, and this surface is not given as one. "
@@ -41,5 +48,5 @@ def obstacle(kind: type[Rule], surface: Surface) -> str | None:
 
 
 def require_possible(rule: Rule, surface: Surface) -> None:
-    if reason := obstacle(type(rule), surface):
+    if reason := obstacle(rule, surface):
         raise InputError(reason)

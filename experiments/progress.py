@@ -8,6 +8,7 @@ import numpy as np
 
 from ..surfaces import Surface, survey
 from .race import Run
+from .slopes import with_slopes
 
 MOST_DECADES = 16
 
@@ -30,7 +31,7 @@ def measured(run: Run, surface: Surface, measure: str) -> np.ndarray:
     """One value for each point of the path."""
     with np.errstate(over="ignore", invalid="ignore"):
         if measure == "gradient":
-            return np.hypot(*run.descent["gradient"][: len(run.path)].T)
+            return np.hypot(*with_slopes(run.descent, surface)["gradient"][: len(run.path)].T)
         if measure == "step":
             return np.hypot(*np.diff(run.path, axis=0, prepend=np.nan).T)
         if measure == "distance":

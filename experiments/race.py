@@ -8,11 +8,12 @@ from typing import Any
 import numpy as np
 
 from ..errors import validated
-from ..optimizers import Descent, Rule, Stop, descend
+from ..optimizers import Descent, Limits, Rule, Stop, minimise
 from ..surfaces import Surface
-from .problems import problem_on, require_possible
+from .problems import finisher_for, problem_on, require_possible
 from .scene import Scene
-from .verdict import Verdict, judge
+from .search_verdict import judge_run
+from .verdict import Verdict
 
 
 @dataclass(frozen=True, repr=False)
@@ -47,9 +48,11 @@ class Run:
 
     @property
     def evaluations(self) -> int:
-        return int(self.descent["evaluations"][self.steps])
+        has_one_start = self.verdict.global_share is None
+        return int(self.descent["evaluations"][self.steps if has_one_start else -1])
 
     def as_dict(self) -> dict[str, Any]:
+        share = self.verdict.global_share
         return {
             "optimizer": self.optimizer,
             "settings": self.rule.values(),
@@ -57,6 +60,7 @@ class Run:
             "message": self.message,
             "steps": self.steps,
             "evaluations": self.evaluations,
+            **({} if share is None else {"global_share": share}),
             "path": self.path.tolist(),
             "loss": self.loss.tolist(),
         }
@@ -85,10 +89,22 @@ class Race:
         return "\n".join(f"{run.optimizer}: {run.message}" for run in self.runs)
 
 
-def run_rule(rule: Rule, surface: Surface, start: tuple[float, float], steps: int, label: str = "") -> Run:
+def descent_of(rule: Rule, surface: Surface, start: tuple[float, ...], limits: Limits) -> Descent:
     require_possible(rule, surface)
-    descent = descend(rule, problem_on(surface), start, steps)
-    return Run(label or rule.spelled(), rule, descent, judge(descent, surface))
+    return minimise(rule, problem_on(surface), start, limits, finisher_for(rule, surface))
+
+
+def run_rule(
+    rule: Rule, surface: Surface, start: tuple[float, float], limits: Limits | int, label: str = ""
+) -> Run:
+    """A plain number limits the steps alone."""
+    descent = descent_of(rule, surface, start, limits if isinstance(limits, Limits) else Limits(limits))
+    return Run(label or rule.spelled(), rule, descent, judge_run(rule, descent, surface))
+
+
+def run_in(scene: Scene, rule: Rule, label: str = "") -> Run:
+    """One of `scene.rules`, from the scene's start and with its steps, budget and seed."""
+    return run_rule(rule, scene.ground, scene.first_point, scene.limits_for(rule), label)
 
 
 def race(
@@ -97,6 +113,8 @@ def race(
     *,
     start: Sequence[float] | str | None = None,
     steps: int | None = None,
+    budget: int | None = None,
+    seed: int = 0,
     formula: str | None = None,
     residuals: Sequence[str] = (),
     domain: Sequence[float] | str | None = None,
@@ -104,14 +122,13 @@ def race(
     """Race optimizers such as `"momentum:eta=0.001,gamma=0.9"` over a surface such as `"rosenbrock"`.
 
     A `formula` in x and y, or `residuals` whose squares add up to E, may stand in for the surface.
+    A `budget` of evaluations holds for each optimizer, and lifts the default limit on steps.
     Whatever is left out is the surface's own suggestion. Bad input raises `InputError`.
     """
     labels = [optimizers] if isinstance(optimizers, str) else list(optimizers)
     given = {"surface": surface, "formula": formula, "domain": domain, "start": start, "steps": steps}
+    given |= {"budget": budget, "seed": seed}
     values = {key: value for key, value in given.items() if value is not None}
     scene = validated(Scene, {**values, "optimizers": labels, "residuals": residuals})
     labelled = zip(scene.rules, labels or scene.ground.racers, strict=True)
-    runs = [
-        run_rule(rule, scene.ground, scene.first_point, scene.step_limit, label) for rule, label in labelled
-    ]
-    return Race(scene, runs)
+    return Race(scene, [run_in(scene, rule, label) for rule, label in labelled])

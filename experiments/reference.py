@@ -3,18 +3,21 @@
 from collections.abc import Iterable
 from itertools import groupby
 
-from ..optimizers import RULES, Rule
+from ..optimizers import RULES, GradientRule, Rule
+from ..optimizers.noise import NOISE_FORMULA
 from ..optimizers.schedules import SCHEDULE_FORMULAS, Scheduled
 from ..settings import Adjustable, spell
 from ..surfaces import SURFACES
 
 INTRODUCTION = """\
-E is the error, w the weights, g = ∇E(w) and Δw the step; n counts the weights. Each formula is exactly the
-rule that runs. An option is spelled `name:setting=value,setting=value`. Where no η is given, a race takes
+E is the error, w the weights, g = ∇E(w) and Δw the step; n counts the weights, and D is the domain's extent.
+Each formula is exactly the rule that runs.
+An option is spelled `name:setting=value,setting=value`. Where no η is given, a race takes
 the surface's suggestion, and training the default listed here."""
 
 # Settings that many rules inherit are listed once, under their own heading.
-SHARED = [key for key in Scheduled.settings() if key != "eta"]
+ESCAPES = list(GradientRule.settings())
+SCHEDULING = [key for key in Scheduled.settings() if key not in ("eta", *ESCAPES)]
 
 
 def _formula(lines: Iterable[str]) -> str:
@@ -34,7 +37,7 @@ def _settings(kind: type[Adjustable], keys: Iterable[str]) -> str:
 
 
 def _entry(kind: type[Adjustable], *facts: str) -> list[str]:
-    own = [key for key in kind.settings() if key not in SHARED]
+    own = [key for key in kind.settings() if key not in SCHEDULING + ESCAPES]
     return [
         f"### {kind.title}: `{kind.name}`",
         kind.summary(),
@@ -58,7 +61,12 @@ def sections() -> dict[str, str]:
     parts["Schedules"] = [
         "Any rule with an η takes these settings. t counts the steps from 0, and T is the run's length.",
         _formula(rf"\text{{{name}:}} && {line}" for name, line in SCHEDULE_FORMULAS.items()),
-        _settings(Scheduled, SHARED),
+        _settings(Scheduled, SCHEDULING),
+    ]
+    parts["Many starts and noise"] = [
+        "In a race, any rule that follows the gradient takes these settings.",
+        _formula(NOISE_FORMULA),
+        _settings(GradientRule, ESCAPES),
     ]
     parts["Surfaces"] = [block for kind in SURFACES.values() for block in _entry(kind)]
     return {heading: "\n\n".join(filter(None, blocks)) for heading, blocks in parts.items()}

@@ -1,12 +1,14 @@
 """The scene: what the socket takes, a link holds and the command line builds."""
 
+import math
 from functools import cached_property
 from typing import Annotated, Any, Literal, Self
 
 from pydantic import BaseModel, BeforeValidator, ConfigDict, Field, model_validator
 
 from ..errors import InputError, quoted
-from ..optimizers import Rule
+from ..optimizers import GlobalRule, Limits, Rule
+from ..optimizers.chance import MAX_SEED
 from ..optimizers.runner import MAX_STEPS
 from ..settings import Adjustable, Value, split_spec
 from ..surfaces import Domain, Surface, find_surface, typed_surface
@@ -15,6 +17,7 @@ from .problems import rule_for
 FIRST_SURFACE = "valley"
 MAX_RUNS = 8
 MAX_COORDINATE = 1e15
+DEFAULT_BUDGET = 5000  # of a global search that is given neither steps nor a budget
 
 
 def _numbers(name: str, example: str) -> BeforeValidator:
@@ -96,6 +99,8 @@ class Scene(Part):
     start: Start | None = None
     optimizers: tuple[Choice, ...] = ()
     steps: Annotated[int, Field(ge=1, le=MAX_STEPS)] | None = None
+    budget: Annotated[int, Field(ge=1, le=MAX_STEPS)] | None = None  # evaluations, for each rule
+    seed: Annotated[int, Field(ge=0, le=MAX_SEED)] = 0
     view: View = View()
 
     @model_validator(mode="before")
@@ -144,7 +149,21 @@ class Scene(Part):
 
     @property
     def step_limit(self) -> int:
-        return self.steps or self.ground.steps
+        """Each step costs an evaluation, so a budget limits the steps too."""
+        return self.steps or self.budget or self.ground.steps
+
+    def limits_for(self, rule: Rule) -> Limits:
+        if isinstance(rule, GlobalRule) and not (self.steps or self.budget):
+            return Limits(DEFAULT_BUDGET, DEFAULT_BUDGET, self.seed)
+        return Limits(self.step_limit, self.budget or math.inf, self.seed)
+
+    @property
+    def stated_limits(self) -> dict[str, Any]:
+        """The steps and the budget with the default spelled out, which is a budget if a global search races."""
+        if self.steps or self.budget:
+            return {"steps": self.steps, "budget": self.budget}
+        has_search = any(isinstance(rule, GlobalRule) for rule in self.rules)
+        return {"budget": DEFAULT_BUDGET} if has_search else {"steps": self.step_limit}
 
     def completed(self) -> "Scene":
         """The same scene with nothing left out."""
@@ -155,7 +174,8 @@ class Scene(Part):
             domain=self.ground.domain if self.is_typed else None,
             start=self.first_point,
             optimizers=tuple(map(Choice.of, self.rules)),
-            steps=self.step_limit,
+            **self.stated_limits,
+            seed=self.seed,
             view=self.view.model_copy(update={"selected": min(self.view.selected, len(self.rules) - 1)}),
         )
 

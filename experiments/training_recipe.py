@@ -46,6 +46,7 @@ class Recipe(BaseModel):
                 f"{rule.title} needs the exact error over all the weights at once, so it cannot learn from "
                 f"batches of images. Choose from: {', '.join(per_weight_rules())}."
             )
+        rule.require_trainable()
         return rule
 
     @property

@@ -20,6 +20,7 @@ class Verdict(NamedTuple):
     status: str
     message: str
     minimum: Minimum | None = None  # the marked minimum that the run converged to
+    global_share: float | None = None  # of many starts, those that found the global minimum
 
 
 def judge(descent: Descent, surface: Surface) -> Verdict:

@@ -10,7 +10,7 @@ from ..settings import setting
 from .linear import gram, solve
 from .newton import FAMILY
 from .problem import Point, Problem
-from .rule import Clock, Rule, Step, rule
+from .rule import Clock, GradientRule, Step, rule
 from .tracing import logged, new_log
 
 
@@ -26,7 +26,7 @@ class Trial(NamedTuple):
 
 
 @rule("lm", "Levenberg–Marquardt")
-class LevenbergMarquardt(Rule):
+class LevenbergMarquardt(GradientRule):
     """Go from a short gradient step (large μ) towards Gauss–Newton (small μ) while steps succeed."""
 
     family = FAMILY

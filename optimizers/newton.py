@@ -8,13 +8,13 @@ from jax import Array
 from ..settings import setting
 from .linear import solve
 from .problem import Point, Problem
-from .rule import Clock, Rule, Step, rule
+from .rule import Clock, GradientRule, Step, rule
 
 FAMILY = "Curvature"
 
 
 @rule("newton", "Newton")
-class Newton(Rule):
+class Newton(GradientRule):
     """Jump to where the quadratic model is level: one step on a quadratic, but to saddles and maxima too."""
 
     family = FAMILY

@@ -36,6 +36,14 @@ class Problem(NamedTuple):
     def extent(self) -> Array:
         return jnp.array(self.high) - jnp.array(self.low)
 
+    @property
+    def middle(self) -> Array:
+        return jnp.array(self.low) + self.extent / 2
+
+    def clip(self, w: Array) -> Array:
+        """The nearest point of the domain."""
+        return jnp.clip(w, jnp.array(self.low), jnp.array(self.high))
+
     def at(self, w: Array) -> Point:
         return Point(w, *jax.value_and_grad(self.error)(w))
 

@@ -1,5 +1,6 @@
 """What every rule has in common, and the register of rules by name."""
 
+import math
 from collections.abc import Callable
 from typing import Any, ClassVar, NamedTuple, TypeVar, dataclass_transform
 
@@ -7,8 +8,18 @@ from jax import Array
 from jax.typing import ArrayLike
 
 from ..errors import unknown
-from ..settings import Adjustable, adjustable, split_spec
+from ..settings import Adjustable, adjustable, setting, split_spec
 from .problem import Point, Problem
+
+MAX_STARTS = 100
+
+
+class Limits(NamedTuple):
+    """What a run may spend, and the seed of its random numbers."""
+
+    steps: int
+    budget: float = math.inf  # evaluations
+    seed: int = 0
 
 
 class Clock(NamedTuple):
@@ -44,6 +55,11 @@ class Rule(Adjustable):
     finishes_fast: ClassVar[bool] = False  # near a minimum, it gains ever more digits a step
     dead_end: ClassVar[str] = "the rule finds no way on"  # why it got stuck, if it does
 
+    @property
+    def is_random(self) -> bool:
+        """Whether its run depends on the seed."""
+        return False
+
     def begin(self, problem: Problem, start: Point) -> Any:
         """The rule's memory before its first step."""
         return ()
@@ -51,6 +67,39 @@ class Rule(Adjustable):
     def advance(self, problem: Problem, here: Point, memory: Any, clock: Clock) -> tuple[Step, Any]:
         """One step, and the memory after it."""
         raise NotImplementedError
+
+
+def _noise(symbol: str, name: str, most: float, help: str) -> Any:
+    return setting(
+        0, symbol=symbol, name=name, high=1e30, slider=(0, most), advanced=True, races_only=True, help=help
+    )
+
+
+@adjustable
+class GradientRule(Rule):
+    """A rule that follows the slope, with the ways out of a local minimum that suit any such rule."""
+
+    starts: float = setting(
+        1, name="starts", kind="whole", low=1, high=MAX_STARTS, advanced=True, races_only=True,
+        help="Run from this many starts, all but the first at random, and keep the best",
+    )  # fmt: skip
+    weight_noise: float = _noise(
+        "σ", "weight noise", 2, "Read the slope at a random point about this far away, which blurs E"
+    )
+    gradient_noise: float = _noise("τ", "gradient noise", 20, "Add noise of this size to the gradient")
+
+    @property
+    def is_noisy(self) -> bool:
+        return self.weight_noise > 0 or self.gradient_noise > 0
+
+    @property
+    def is_random(self) -> bool:
+        return self.starts > 1 or self.is_noisy
+
+    @property
+    def reused_evaluations(self) -> ArrayLike:
+        """Those that a step takes over from the last one. Under noise it must make them anew."""
+        return self.start_cost
 
 
 ARule = TypeVar("ARule", bound=Rule)

@@ -14,14 +14,19 @@ from jax.flatten_util import ravel_pytree
 from jax.tree_util import PyTreeDef
 
 from ..compiling import as_one_kernel, in_float64
+from ..errors import InputError
+from . import exploring, stepping
+from .exploring import GlobalRule
+from .noise import with_noise
 from .problem import Problem
-from .rule import Rule
-from .stepping import Run, Stop, advance, begin
+from .rule import Limits, Rule
+from .stepping import Run, Stop
 from .tracing import either
 
 MAX_STEPS = 1_000_000
 # The record's length is compiled in, so a longer run calls the loop again for each further page of it.
 PAGE = 512
+MAX_RECORD = 40_000_000  # numbers
 
 Columns = dict[str, tuple[slice, tuple[int, ...]]]
 
@@ -51,6 +56,10 @@ class Descent:
     def loss(self) -> np.ndarray:
         return self["error"]
 
+    @property
+    def evaluations(self) -> int:
+        return int(self["evaluations"][-1])
+
     def record(self, step: int) -> dict[str, Any]:
         """Everything noted about the step from point `step`, by name. Arrows are named `arrow …`."""
         return {name: self[name][step] for name in self.columns}
@@ -72,13 +81,17 @@ class Loop(NamedTuple):
 def _compile(structure: PyTreeDef) -> Loop:
     @jax.jit(inline=True)
     def first_run(settings: Array) -> Run:
-        rule, problem, start, _ = structure.unflatten(list(settings))
-        return begin(rule, problem, jnp.array(start))
+        rule, problem, start, limits = structure.unflatten(list(settings))
+        begin = exploring.begin if isinstance(rule, GlobalRule) else stepping.begin
+        run = begin(rule, problem, jnp.array(start))
+        return run._replace(evaluations=jnp.minimum(run.evaluations, limits.budget).astype(int))
 
     @jax.jit(inline=True)
     def next_run(settings: Array, run: Run) -> tuple[Run, dict[str, Any]]:
-        rule, problem, _, steps = structure.unflatten(list(settings))
-        return advance(rule, problem, run, steps)
+        rule, problem, _, limits = structure.unflatten(list(settings))
+        if isinstance(rule, GlobalRule):
+            return exploring.advance(rule, problem, run, limits)
+        return stepping.advance(rule, problem, run, limits.steps)
 
     blank = np.zeros(structure.num_leaves)
     run_shape = first_run.eval_shape(blank)
@@ -88,13 +101,14 @@ def _compile(structure: PyTreeDef) -> Loop:
         columns[name] = slice(width, width := width + math.prod(value.shape)), value.shape
 
     def fill_page(numbers: Array) -> Array:
-        settings, steps = numbers[run_size:], numbers[-1]
+        settings, (steps, budget, _) = numbers[run_size:], numbers[-len(Limits._fields) :]
         first = first_run(settings)
         saved = ravel_pytree(first)[1](numbers[:run_size])
 
         def goes_on(state: tuple[Run, Array]) -> Array:
             run = state[0]
-            return (run.stop == Stop.OUT_OF_STEPS) & (run.step <= steps) & (run.step < saved.step + PAGE)
+            is_allowed = (run.step <= steps) & (run.evaluations <= budget)
+            return (run.stop == Stop.OUT_OF_STEPS) & is_allowed & (run.step < saved.step + PAGE)
 
         def take_step(state: tuple[Run, Array]) -> tuple[Run, Array]:
             run, record = next_run(settings, state[0])
@@ -112,11 +126,25 @@ def _compile(structure: PyTreeDef) -> Loop:
 
 
 @in_float64
-def descend(rule: Rule, problem: Problem, start: tuple[float, ...], steps: int) -> Descent:
-    settings, structure = jax.tree.flatten((rule, problem, tuple(start), steps))
+def descend(
+    rule: Rule,
+    problem: Problem,
+    start: tuple[float, ...],
+    steps: int,
+    budget: float = math.inf,
+    seed: int = 0,
+) -> Descent:
+    """A step that the budget cannot pay for in full is not taken."""
+    # Every step costs an evaluation, so this also stretches a schedule over the budget.
+    limits = Limits(int(min(steps, budget)), budget, seed)
+    settings, structure = jax.tree.flatten((with_noise(rule, seed), problem, tuple(start), limits))
     fill_page, run, columns, width = _compile(structure)
     pages, points, stop = [], 0, 0
-    while points <= steps and not stop:
+    while points <= limits.steps and run[2] <= budget and not stop:
+        if points * width > MAX_RECORD:
+            raise InputError(
+                f"{rule.title} can record about {points:,} steps. Choose fewer steps or a smaller budget."
+            )
         page = np.asarray(fill_page(np.array(run + settings, float)))
         run, rows = page[: len(run)].tolist(), page[len(run) :]
         pages.append(rows[: (int(run[0]) - points) * width])

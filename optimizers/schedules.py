@@ -6,7 +6,7 @@ import jax.numpy as jnp
 from jax import Array
 
 from ..settings import adjustable, choice, setting
-from .rule import Clock, Rule
+from .rule import Clock, GradientRule
 
 SCHEDULE_FORMULAS = {
     "constant": r"\eta(t) = \eta",
@@ -43,7 +43,7 @@ class Trend(NamedTuple):
 
 
 @adjustable
-class Scheduled(Rule):
+class Scheduled(GradientRule):
     """A rule with a step size η, which may follow a schedule over the run's T steps."""
 
     eta: float = step_size(0.1)
@@ -66,6 +66,10 @@ class Scheduled(Rule):
 
     def follows(self, schedule: str) -> Any:
         return self.schedule == SCHEDULES.index(schedule)
+
+    @property
+    def reused_evaluations(self) -> Any:
+        return self.follows("adaptive")
 
     def eta_now(self, clock: Clock, error: Array, trend: Trend) -> tuple[Array, Trend]:
         # An E that is level to the last digit counts as falling: that is the flattest plateau of all.

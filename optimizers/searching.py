@@ -9,7 +9,7 @@ from ..settings import adjustable, choice, setting
 from .line_search import EXACT, search_line
 from .linear import dot
 from .problem import Point, Problem
-from .rule import Clock, Rule, Step, rule
+from .rule import Clock, GradientRule, Step, rule
 from .tracing import either
 
 FAMILY = "Line searches and conjugate gradients"
@@ -38,7 +38,7 @@ class LastSearch(NamedTuple):
 
 
 @adjustable
-class Searching(Rule):
+class Searching(GradientRule):
     """Subclasses write `direction`, and `remember` what it needs. A fresh memory must give d = −g."""
 
     family = FAMILY

@@ -7,7 +7,7 @@ import jax.numpy as jnp
 from jax import Array
 
 from .arrival import NEAR, has_arrived, is_within
-from .problem import Point, Problem
+from .problem import Problem
 from .rule import Clock, Rule
 
 
@@ -27,7 +27,7 @@ class Run(NamedTuple):
     stop: Array
     evaluations: Array
     first_error: Array
-    here: Point
+    here: Any  # a Point, or a global search's best Sample
     memory: Any
 
 

@@ -46,7 +46,9 @@ class Job:
                 self._training = None
 
     def steer(self, values: dict[str, object]) -> None:
-        self.rule = self.rule.adjusted(values)
+        rule = self.rule.adjusted(values)
+        rule.require_trainable()
+        self.rule = rule
 
     def pause(self) -> None:
         self.paused = True
