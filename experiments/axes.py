@@ -68,7 +68,8 @@ def axis_for(
     span = span or (
         _eta_range(rule, surface) if key == "eta" else setting.slider or (setting.low, setting.high)
     )
-    values = np.exp(centres(*np.log(span), size)) if setting.log else centres(*span, size)
+    low, high = span
+    values = np.exp(centres(np.log(low), np.log(high), size)) if setting.log else centres(low, high, size)
     values = values.round() if setting.kind == "whole" else values
     label = f"{setting.symbol} {setting.name}".strip()
     return Axis(key, label, setting.log, span, values.clip(setting.low, setting.high))

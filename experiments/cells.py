@@ -1,7 +1,7 @@
 """How the run of every cell of a map ends: by a sweep, and by a real race where that leaves a doubt."""
 
 import os
-from collections.abc import Iterable, Mapping
+from collections.abc import Callable, Iterable, Mapping
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass, replace
 from typing import NamedTuple
@@ -10,8 +10,9 @@ import numpy as np
 from jax.typing import ArrayLike
 
 from ..errors import InputError
-from ..optimizers import Rule
-from ..optimizers.sweep import Schedule, sweep
+from ..optimizers import GradientRule, Rule
+from ..optimizers.lanes import fits_lanes
+from ..optimizers.sweep import Schedule, Swept, sweep
 from ..surfaces import Surface, survey
 from .end_signs import DIVERGED, SADDLE, UNFINISHED, UNMARKED, EndSigns, legs_for
 from .problems import problem_on, require_possible
@@ -20,7 +21,10 @@ from .scene import Scene
 from .verdict import SAME_LEVEL
 
 MAX_CELLS = 512**2
+MAX_RACED_RUNS = 128**2
 MAX_CELL_STEPS = 1_000_000_000
+
+Summary = tuple[int, int, int, float]  # one run's entries for `Cells`
 
 _ENDINGS = {
     "converged": UNMARKED,
@@ -65,12 +69,7 @@ class Cells:
         return np.isin(self.ending, marks) | ((self.ending == UNMARKED) & as_low)
 
 
-def race_in(scene: Scene, rule: Rule, start: tuple[float, float] | None = None, label: str = "") -> Run:
-    return run_rule(rule, scene.ground, start or scene.first_point, scene.step_limit, label)
-
-
-def summary_of(run: Run, surface: Surface) -> tuple[int, int, int, float]:
-    """A real run's entries for `Cells`."""
+def summary_of(run: Run, surface: Surface) -> Summary:
     minimum = run.verdict.minimum
     ending = survey(surface).minima.index(minimum) if minimum else _ENDINGS.get(run.status, UNFINISHED)
     return ending, run.steps, run.evaluations, run.loss[-1]
@@ -94,36 +93,66 @@ def run_cells(
     effort: Effort,
 ) -> Cells:
     """One run for each cell of the table that the start's coordinates and the settings broadcast to."""
-    surface, steps = scene.ground, scene.step_limit
-    require_possible(rule, surface)
+    require_possible(rule, scene.ground)
     x, y, *values = np.broadcast_arrays(*start, *settings.values())
 
-    def race_cell(cell: int) -> tuple[int, int, int, float]:
+    def race_cell(cell: int) -> Summary:
         own = {key: float(table.flat[cell]) for key, table in zip(settings, values, strict=True)}
-        run = race_in(scene, replace(rule, **own), (float(x.flat[cell]), float(y.flat[cell])))
-        return summary_of(run, surface)
+        point = float(x.flat[cell]), float(y.flat[cell])
+        run = run_rule(replace(rule, **own), scene.ground, point, scene.limits_for(rule))
+        return summary_of(run, scene.ground)
 
-    swept = sweep(rule, problem_on(surface), start, settings, legs_for(steps), effort.schedule)
+    def race_cells(cells: Iterable[int]) -> np.ndarray:
+        return np.transpose(list(effort.one_by_one(race_cell, cells)))
+
+    if steps := sweep_steps(scene, rule, settings):
+        swept = sweep(rule, problem_on(scene.ground), start, settings, legs_for(steps), effort.schedule)
+        table = _judged(swept, scene.ground, steps, race_cells, effort.second_looks)
+    elif (
+        runs := int(x.size * np.mean(settings.get("starts", getattr(rule, "starts", 1))))
+    ) <= MAX_RACED_RUNS:
+        table = race_cells(range(x.size))
+    else:
+        raise InputError(
+            f"With chance or a budget, each cell is a whole race, so a map has at most {MAX_RACED_RUNS:,} "
+            f"runs, not {runs:,}. Choose a smaller size."
+        )
+    ending, taken, evaluations, error = table.reshape(-1, *x.shape)
+    return Cells(ending.astype(np.int16), taken.astype(np.int32), evaluations.astype(np.int32), error)
+
+
+def sweep_steps(scene: Scene, rule: Rule, keys: Iterable[str] = ()) -> int | None:
+    """The step limit of a sweep that stands in for these races, or None if each has to be run."""
+    varies_chance = any(rule.settings()[key].races_only for key in keys)
+    if not isinstance(rule, GradientRule) or rule.is_random or varies_chance:
+        return None
+    if scene.budget is None:
+        return scene.step_limit
+    # In lanes, each step costs one evaluation.
+    return min(scene.step_limit, scene.budget) if fits_lanes(rule) else None
+
+
+def _judged(
+    swept: Swept, surface: Surface, steps: int, race_cells: Callable[[np.ndarray], np.ndarray], looks: int
+) -> np.ndarray:
+    """A column of `Summary` for each cell."""
+    end = swept.end
     # A run that blew up holds numbers whose squares overflow.
     with np.errstate(all="ignore"):
         signs = EndSigns(swept, surface, steps)
-        doubts, uncounted = signs.doubts(), signs.broke & signs.overflowed & (swept.end.steps > 0)
-    table = np.array(
-        [signs.plain_endings, swept.end.steps - uncounted, swept.end.evaluations, swept.end.error]
-    )
+        doubts, uncounted = signs.doubts(), signs.broke & signs.overflowed & (end.steps > 0)
+    table = np.array([signs.plain_endings, end.steps - uncounted, end.evaluations, end.error])
+    same_level = SAME_LEVEL * signs.scale.height
 
-    for group, sample in _samples(doubts, signs.reach, effort.second_looks):
-        raced = np.transpose(list(effort.one_by_one(race_cell, group[sample])))
+    for group, sample in _samples(doubts, signs.reach, looks):
+        endings, _, _, errors = raced = race_cells(group[sample])
         # A chaotic run can end elsewhere with other rounding, and then it speaks for no other cell.
-        faithful = np.isclose(
-            raced[3], table[3, group[sample]], rtol=1e-3, atol=SAME_LEVEL * signs.scale.height
-        )
+        faithful = np.isclose(errors, end.error[group[sample]], rtol=1e-3, atol=same_level)
         if faithful.any():
             nearest = np.interp(np.arange(len(group)), sample[faithful], np.flatnonzero(faithful))
-            table[0, group] = raced[0, nearest.round().astype(int)]
+            table[0, group] = endings[nearest.round().astype(int)]
         table[:, group[sample]] = raced
-    ending, taken, evaluations, error = table.reshape(-1, *x.shape)
-    return Cells(ending.astype(np.int16), taken.astype(np.int32), evaluations.astype(np.int32), error)
+    return table
 
 
 def _samples(doubts: np.ndarray, order: np.ndarray, count: int) -> Iterable[tuple[np.ndarray, np.ndarray]]:

@@ -48,7 +48,7 @@ class EndSigns:
         """Whether each stretch peaks higher than the one before."""
         ends = stretch_ends(self.steps)
         stretches = np.array([self.peak(peaks, *ends[i : i + 2]) for i in range(STRETCHES)])
-        return (stretches[1:] > stretches[:-1]).all(axis=0)
+        return np.logical_and.reduce(stretches[1:] > stretches[:-1])
 
     @cached_property
     def last_stride(self) -> np.ndarray:

@@ -11,8 +11,9 @@ from ..errors import InputError, validated
 from ..optimizers import Rule
 from ..settings import Value
 from ..surfaces import Domain, Minimum, survey
-from .axes import Axis, axis_for, centres, main_keys, numeric_keys
-from .cells import Cells, Effort, race_in, require_affordable, run_cells
+from .axes import Axis, axis_for, centres, main_keys
+from .cells import Cells, Effort, require_affordable, run_cells
+from .race import run_in
 from .scene import Box, Part, Scene
 from .stability import fastest_settings, stability_limit
 
@@ -82,7 +83,7 @@ class SettingsMap:
             point = [fastest[key] for key in axes]
             if not self.y:
                 rule = self.rule.adjusted(fastest)
-                point.append(race_in(self.scene, rule).steps)
+                point.append(run_in(self.scene, rule).steps)
             theory.append(Theory("Best in theory", "best", np.array([point])))
         return theory
 
@@ -189,7 +190,9 @@ def scene_from(surface: str | None, optimizers: Sequence[str], options: dict[str
 
 
 def _keys(rule: Rule, x: str | None, y: str | None) -> list[str]:
-    usual = main_keys(rule) or numeric_keys(rule) or ["eta"]
+    usual = main_keys(rule)
+    if not (x or usual):
+        raise InputError(f"{rule.title} has no main setting that is a number. Map its basins instead.")
     if y:
         return [x or next((key for key in usual if key != y), y), y]
     return [x] if x else usual[:2]

@@ -51,7 +51,8 @@ def _spelled(settings: Mapping[str, object]) -> str:
 def _settings(drawn: SettingsMap) -> list[str]:
     cells, x, y = drawn.cells, drawn.x, drawn.y
     signs = np.where(cells.diverged, OTHER_ENDINGS[DIVERGED][0], OTHER_ENDINGS[UNFINISHED][0])
-    fewest = max(1, cells.steps[cells.converged].min(initial=drawn.scene.step_limit))
+    limit = drawn.scene.limits_for(drawn.rule).steps
+    fewest = max(1, cells.steps[cells.converged].min(initial=limit))
     most = cells.steps[cells.converged].max(initial=fewest)
     key = []
     for shade, top in zip(SHADES, np.geomspace(fewest, most, len(SHADES) + 1)[1:].round(), strict=True):
@@ -64,8 +65,8 @@ def _settings(drawn: SettingsMap) -> list[str]:
     if y:
         lines = _framed(signs, x.values, y.values, [x.label, y.label])
     else:
-        levels = np.linspace(0, drawn.scene.step_limit, ROWS // 2 + 1)
-        heights = np.where(cells.converged, np.maximum(cells.steps, 1), drawn.scene.step_limit)
+        levels = np.linspace(0, limit, ROWS // 2 + 1)
+        heights = np.where(cells.converged, np.maximum(cells.steps, 1), limit)
         bars = np.where(heights > levels[:-1, None], signs, " ")
         lines = _framed(bars, x.values, levels[1:].round(), [x.label, "steps"])
     if cell := drawn.best_cell:

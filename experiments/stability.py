@@ -15,7 +15,7 @@ LIMITS = {
 
 def curvatures_for(rule: Rule, surface: Surface) -> tuple[float, float] | None:
     """The Hessian's low and high eigenvalue, where the theory applies."""
-    curvatures = survey(surface).curvatures if rule.name in LIMITS else None
+    curvatures = survey(surface).curvatures if rule.name in LIMITS and not rule.is_random else None
     if not curvatures or curvatures[0] < 0 or curvatures[1] <= 0 or rule.values()["schedule"] != "constant":
         return None
     return curvatures

@@ -9,16 +9,19 @@ import numpy as np
 from numpy.lib.stride_tricks import sliding_window_view
 
 from ..optimizers import Rule
+from ..optimizers.chance import MAX_SEED
 from ..settings import Value, spell
 from ..wording import counted
 from .axes import Axis, main_keys
-from .cells import Cells, Effort, race_in, require_affordable, summary_of
+from .cells import Cells, Effort, require_affordable, summary_of, sweep_steps
 from .maps import SettingsMap, map_settings, scene_from
 from .problems import obstacle, require_possible
-from .race import Run
+from .race import Run, run_in
 from .scene import Choice, Scene
 
 SIZE = 32
+RACED_SIZE = 10  # where each cell is a whole race
+SEEDS = 10
 ZOOMS = 2
 ZOOM_CELLS = 4  # a closer map reaches this many of the last one's cells to either side of its best
 CANDIDATES = 4  # from each map, checked by a real run
@@ -60,7 +63,7 @@ class Tuned:
 
 def _result(run: Run) -> str:
     if run.status != "converged":
-        return "diverged" if run.status == "diverged" else f"{run.status} at E = {run.loss[-1]:.3g}"
+        return "diverged" if run.status == "diverged" else f"ends at E = {run.loss[-1]:.3g}"
     is_local = run.verdict.minimum and not run.verdict.minimum.is_global
     return counted(run.steps, "step") + (" to a local minimum" if is_local else "")
 
@@ -75,10 +78,11 @@ def _scores(cells: Cells, scene: Scene) -> tuple[np.ndarray, np.ndarray]:
     return grade, np.select([cells.converged, cells.diverged], [cells.evaluations, 0], cells.error)
 
 
-def _score(rule: Rule, scene: Scene) -> tuple[float, ...]:
-    runs = [summary_of(race_in(scene, rule), scene.ground)]
-    grade, cost = _scores(Cells(*np.transpose(runs)), scene)
-    return grade.mean(), cost.mean()
+def _score(rule: Rule, scenes: Sequence[Scene], effort: Effort) -> tuple[float, float]:
+    """The mean grade over scenes that differ in their seed, and the mean cost of the runs that did best."""
+    runs = effort.one_by_one(lambda scene: summary_of(run_in(scene, rule), scene.ground), scenes)
+    grade, cost = _scores(Cells(*np.transpose(list(runs))), scenes[0])
+    return grade.mean(), cost[grade == grade.min()].mean()
 
 
 def _steadiest(drawn: SettingsMap) -> list[tuple[int, int]]:
@@ -87,14 +91,15 @@ def _steadiest(drawn: SettingsMap) -> list[tuple[int, int]]:
     rank = np.unique((grade + 1j * np.nan_to_num(cost)).ravel(), return_inverse=True)[1].reshape(grade.shape)
     around = sliding_window_view(np.pad(rank, 1, mode="edge"), (3, 3)).reshape(*rank.shape, -1)
     steady = np.maximum(rank, np.quantile(around, 0.75, axis=-1))
-    return [divmod(int(cell), rank.shape[1]) for cell in np.lexsort([rank.flat, steady.flat])[:CANDIDATES]]
+    return [
+        divmod(int(cell), len(drawn.x.values)) for cell in np.lexsort([rank.flat, steady.flat])[:CANDIDATES]
+    ]
 
 
 def _about(axis: Axis, index: int) -> tuple[float, float]:
-    low, high = (axis.values[np.clip(index + cells, 0, SIZE - 1)] for cells in (-ZOOM_CELLS, ZOOM_CELLS))
-    return axis.range[0] if index <= ZOOM_CELLS else low, axis.range[
-        1
-    ] if index + ZOOM_CELLS >= SIZE - 1 else high
+    marks = np.array([axis.range[0], *axis.values, axis.range[1]])
+    low, high = marks.take([index + 1 - ZOOM_CELLS, index + 1 + ZOOM_CELLS], mode="clip")
+    return low, high
 
 
 def _rounded(value: Value) -> Value:
@@ -104,8 +109,9 @@ def _rounded(value: Value) -> Value:
 def _candidates(rule: Rule, keys: Sequence[str], scene: Scene, effort: Effort) -> Iterator[Rule]:
     """The steadiest settings on a map of the whole range, and on ever closer ones about the best so far."""
     spans: list[tuple[float, float] | None] = [None, None]
-    for _ in range(1 + ZOOMS):
-        drawn = map_settings(scene, rule, keys, SIZE, effort, spans)
+    size, zooms = (SIZE, ZOOMS) if sweep_steps(scene, rule) else (RACED_SIZE, 0)
+    for _ in range(1 + zooms):
+        drawn = map_settings(scene, rule, keys, size, effort, spans)
         cells = _steadiest(drawn)
         for cell in cells:
             yield rule.adjusted({key: _rounded(value) for key, value in drawn.settings_at(*cell).items()})
@@ -114,11 +120,11 @@ def _candidates(rule: Rule, keys: Sequence[str], scene: Scene, effort: Effort) -
 
 
 def _variants(rule: Rule) -> Iterator[Rule]:
-    """The rule with each combination of its main choices and switches."""
+    """The rule with each combination of its main choices and switches. A polish makes another method."""
     options = {
         key: setting.choices or ("on", "off")
         for key, setting in rule.settings().items()
-        if setting.kind in ("choice", "switch") and not setting.advanced
+        if setting.kind in ("choice", "switch") and not setting.advanced and key != "polish"
     }
     return (rule.adjusted(dict(zip(options, chosen, strict=True))) for chosen in product(*options.values()))
 
@@ -128,9 +134,14 @@ def best_rule(rule: Rule, scene: Scene, effort: Effort = LIGHT_EFFORT) -> Rule:
     require_possible(rule, scene.ground)
     require_affordable(SIZE**2, scene.step_limit)
 
+    seeds = [(scene.seed + offset) % (MAX_SEED + 1) for offset in range(SEEDS if rule.is_random else 1)]
+    scenes = [scene.model_copy(update={"seed": seed}) for seed in seeds]
+    on_screen = _score(rule, [scene], effort)
+
     def best_of(rules: list[Rule]) -> Rule:
-        scores = list(effort.one_by_one(lambda rule: _score(rule, scene), rules))
-        return rules[scores.index(min(scores))]
+        # Whatever the other seeds say, the race that the user sees must not get worse.
+        allowed = [other for other in dict.fromkeys(rules) if _score(other, [scene], effort) <= on_screen]
+        return min(allowed or rules, key=lambda other: _score(other, scenes, effort))
 
     def tuned(variant: Rule) -> Rule:
         keys = main_keys(variant)
@@ -143,13 +154,13 @@ def best_rule(rule: Rule, scene: Scene, effort: Effort = LIGHT_EFFORT) -> Rule:
 
 def tune_scene(scene: Scene, effort: Effort = LIGHT_EFFORT) -> tuple[Scene, list[str]]:
     """The scene with each racer at its best, and a sentence on each. One that cannot run is left as it is."""
-    choices, report = [], []
+    scene, choices, report = scene.completed(), [], []
     for rule in scene.rules:
-        reason = obstacle(type(rule), scene.ground)
+        reason = obstacle(rule, scene.ground)
         best = rule if reason else best_rule(rule, scene, effort)
         choices.append(Choice.of(best))
-        report.append(reason or Tuned(race_in(scene, rule), race_in(scene, best)).report)
-    return Scene.model_validate({**scene.completed().model_dump(), "optimizers": choices}), report
+        report.append(reason or Tuned(run_in(scene, rule), run_in(scene, best)).report)
+    return Scene.model_validate({**scene.model_dump(), "optimizers": choices}), report
 
 
 def tune(surface: str | None = None, optimizers: str | Sequence[str] = (), **options: Any) -> list[Tuned]:
@@ -157,6 +168,6 @@ def tune(surface: str | None = None, optimizers: str | Sequence[str] = (), **opt
     labels = [optimizers] if isinstance(optimizers, str) else list(optimizers)
     scene = scene_from(surface, labels, options)
     return [
-        Tuned(race_in(scene, rule, label=label), race_in(scene, best_rule(rule, scene)))
+        Tuned(run_in(scene, rule, label), run_in(scene, best_rule(rule, scene)))
         for rule, label in zip(scene.rules, labels or scene.ground.racers, strict=True)
     ]

@@ -55,7 +55,7 @@ def leg_by_leg(
 
 def error_and_gradient(problem: Problem, w: Pair) -> tuple[Array, Pair]:
     """For rows of x and of y. A surface reads w[0] and w[1], so a pair serves in place of a vector."""
-    return jax.vmap(jax.value_and_grad(problem.error))(w)  # type: ignore[arg-type]
+    return jax.vmap(jax.value_and_grad(problem.error))(w)
 
 
 def hessian(problem: Problem, w: Pair) -> tuple[Pair, Pair]:

@@ -56,11 +56,7 @@ class _Entries:
         known = dict(zip(names, [*map(self.split, program.consts), *arguments], strict=True))
 
         def read(name: Any) -> np.ndarray:
-            return (
-                self.split(np.asarray(name.val, name.aval.dtype))
-                if isinstance(name, Literal)
-                else known[name]
-            )
+            return self.split(np.asarray(name.val)) if isinstance(name, Literal) else known[name]
 
         for line in program.jaxpr.eqns:
             results = self.apply(line, *map(read, line.invars))

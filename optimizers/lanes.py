@@ -38,7 +38,7 @@ class Lanes(NamedTuple):
 
 def fits_lanes(rule: Rule) -> bool:
     """Whether the rule's step is its `update` and nothing else."""
-    return isinstance(rule, PerWeightRule) and bool(rule.follows("constant"))
+    return isinstance(rule, PerWeightRule) and rule.follows("constant") and not rule.is_random
 
 
 def follow_lanes(rule: Any, problem: Problem, start: Pair, legs: Array) -> tuple[End, Peaks]:
@@ -97,7 +97,7 @@ def _stop(rule: Rule, problem: Problem, lanes: Lanes) -> Array:
     )
 
     def one_lane(*entries: Array) -> Array:
-        problem, *parts = layout.unflatten(entries)
+        problem, *parts = jax.tree.unflatten(layout, entries)
         w, error, gradient, curvature, delta = map(jnp.array, parts)
         here = Point(w, error, gradient)
         stuck = (gradient == 0).all() & (delta == 0).all()

@@ -91,7 +91,7 @@ def _compile(structure: PyTreeDef, in_lanes: tuple[bool, ...], width: int, leg_c
     own, legs = np.zeros((MOST_TILES, in_lanes.count(True), width)), np.zeros(leg_count)
     shapes = follow_tile.eval_shape(shared[0], own[0], legs)
     lowered = jax.jit(as_one_kernel(follow_tiles)).lower(shared, own, legs, 0)
-    return Kernel(lowered.compile({"xla_cpu_prefer_vector_width": 512}), shapes)
+    return Kernel(lowered.compile({"xla_cpu_prefer_vector_width": "512"}), shapes)
 
 
 @in_float64

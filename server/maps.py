@@ -6,7 +6,8 @@ from typing import Annotated, Any, TypeVar
 from pydantic import Field
 
 from ..errors import InputError, validated
-from ..experiments.cells import Effort, require_affordable
+from ..experiments.axes import require_numeric
+from ..experiments.cells import Effort, require_affordable, sweep_steps
 from ..experiments.maps import SIZE, Size, map_basins, map_settings
 from ..experiments.scene import Box, Part, Scene
 from ..experiments.tuning import tune_scene
@@ -58,12 +59,14 @@ def _effort(job: Job) -> Effort:
     return Effort(job.in_turns, job.in_turns, SECOND_LOOKS)
 
 
-def _in_good_time(draw: Callable[[int, Effort], AMap], asked: Mapping, dimensions: int) -> AMap:
+def _in_good_time(draw: Callable[[int, Effort], AMap], asked: Mapping, keys: list[str]) -> AMap:
     """The map at the size asked for, or halved as often as a small trial shows that it must be."""
+    dimensions = len(keys) or 2
     require_affordable(asked.size**dimensions, asked.scene.step_limit)
     allowed = SECONDS_AT_FULL_SIZE * min(1, max(asked.size / SIZE, 0.25)) ** 2
     with job_for(asked.client) as job:
-        size, least = asked.size, LANES // 2 if fits_lanes(asked.rule) else TRIAL_SIZE
+        in_lanes = fits_lanes(asked.rule) and sweep_steps(asked.scene, asked.rule, keys)
+        size, least = asked.size, LANES // 2 if in_lanes else TRIAL_SIZE
         if size > least:
             trial = Effort(job.in_turns, job.in_turns, second_looks=0)
             draw(least, trial)
@@ -91,7 +94,9 @@ def _unless_dropped(
 def settings_map(request: dict[str, Any]) -> dict[str, Any]:
     asked = validated(SettingsMapping, request)
     keys = [asked.x, asked.y] if asked.y else [asked.x]
-    drawn = _in_good_time(lambda *how: map_settings(asked.scene, asked.rule, keys, *how), asked, len(keys))
+    for key in keys:
+        require_numeric(asked.rule, key)
+    drawn = _in_good_time(lambda *how: map_settings(asked.scene, asked.rule, keys, *how), asked, keys)
     return {
         "x": drawn.x._asdict(),
         "y": drawn.y and drawn.y._asdict(),
@@ -106,7 +111,7 @@ def settings_map(request: dict[str, Any]) -> dict[str, Any]:
 @_unless_dropped
 def basin_map(request: dict[str, Any]) -> dict[str, Any]:
     asked = validated(BasinMapping, request)
-    drawn = _in_good_time(lambda *how: map_basins(asked.scene, asked.rule, asked.frame, *how), asked, 2)
+    drawn = _in_good_time(lambda *how: map_basins(asked.scene, asked.rule, asked.frame, *how), asked, [])
     return {
         "frame": drawn.frame,
         "size": len(drawn.x),

@@ -150,6 +150,7 @@ def test_nothing_but_a_new_rule_or_surface_compiles(rule, caplog):
         ({"size": 513}, "at most 262,144 cells"),
         ({"steps": 1_000_000}, "fewer steps"),
         ({"size": 1}, "Bad size"),
+        ({"optimizer": "gd:starts=5", "y": "weight_noise", "size": 64}, "each cell is a whole race"),
         ({"x": "gama"}, "Did you mean gamma"),
         ({"x": "schedule"}, "no numeric momentum setting"),
         ({"x": "decay"}, "Add schedule=step"),
@@ -161,3 +162,21 @@ def test_nothing_but_a_new_rule_or_surface_compiles(rule, caplog):
 def test_refusals_name_the_way_out(options, words):
     with pytest.raises(InputError, match=words):
         settings_map(**options)
+
+
+@pytest.mark.parametrize(
+    ("rule", "x", "limits"),
+    [
+        ("annealing:polish=bfgs", None, {"budget": 300, "seed": 3}),
+        ("gd:starts=3", "eta", {"seed": 1}),
+        ("gd", "gradient_noise", {}),
+        ("momentum", "eta", {"budget": 220}),
+        ("lm", "mu", {"budget": 20}),
+    ],
+)
+def test_chance_and_budgets_are_those_of_the_race(rule, x, limits):
+    drawn = settings_map("himmelblau", rule, x=x, size=6, **limits)
+    for cell, outcome in np.ndenumerate(drawn.outcome):
+        (run,) = race("himmelblau", drawn.rule.adjusted(drawn.settings_at(*cell)).spelled(), **limits)
+        assert (outcome, drawn.steps[cell]) == (OUTCOMES.get(run.status, 0), run.steps)
+        assert drawn.cells.error[cell] == pytest.approx(run.loss[-1], abs=1e-9) or outcome == 2

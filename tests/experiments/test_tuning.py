@@ -44,3 +44,10 @@ def test_a_lucky_cell_among_failures_is_passed_over():
     steady = _steadiest(drawn)
     drawn.cells.ending[3, 3], drawn.cells.evaluations[3, 3] = 0, 1
     assert _steadiest(drawn) == steady
+
+
+def test_a_random_rule_is_tuned_for_seeds_that_it_has_not_seen():
+    (tuned,) = tune("bowl", "gd:eta=0.002,gradient_noise=0.1")
+    for seed in (100, 101, 102):
+        before, after = race("bowl", [tuned.before.optimizer, tuned.spec], seed=seed)
+        assert after.loss[-1] < before.loss[-1] / 100
