@@ -16,6 +16,8 @@ if "errorscape" not in sys.modules:
 from errorscape.pages.explorer import explorer
 from errorscape.pages.methods import methods
 from errorscape.pages.mnist import mnist
+from errorscape.pages.small_networks import small_networks
+from errorscape.pages.speed_against_memory import speed_against_memory
 from errorscape.server.lifespan import lifespan
 from errorscape.server.routes import MIDDLEWARE, ROUTES
 from errorscape.views.mount import LOGO
@@ -26,6 +28,8 @@ def main() -> None:
     st.logo(LOGO, size="large")
     pages = [
         st.Page(explorer, title="Explorer", default=True),
+        st.Page(small_networks, title="Small networks"),
+        st.Page(speed_against_memory, title="Speed against memory"),
         st.Page(mnist, title="MNIST"),
         st.Page(methods, title="Methods"),
     ]

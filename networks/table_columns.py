@@ -27,8 +27,8 @@ class Column:
 
 
 def folded(text: str) -> str:
-    """What is left of a label or a name when letter case and stray spaces do not count."""
-    return " ".join(unicodedata.normalize("NFKC", text).casefold().split())
+    """What is left of a label or a name when letter case, stray spaces and a full stop do not count."""
+    return " ".join(unicodedata.normalize("NFKC", text).casefold().split()).removesuffix(".")
 
 
 def read_column(name: str, cells: pa.Array, readings: Readings, lines: np.ndarray, usual_mark: str) -> Column:

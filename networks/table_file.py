@@ -62,7 +62,9 @@ def read_grid(data: bytes) -> Grid:
 
 
 def _read_text(data: bytes) -> Grid:
-    decoded = from_bytes(data, cp_isolation=ENCODINGS, threshold=0.6).best()
+    # The readings come best first. Bytes are next to never valid UTF-8 by chance, so that one wins.
+    readings = from_bytes(data, cp_isolation=ENCODINGS, threshold=1)
+    decoded = max(readings, key=lambda reading: reading.encoding == "utf_8", default=None)
     if decoded is None or "\0" in str(decoded):
         raise InputError(f"The file is neither text nor an xlsx workbook. {SAVE_AS}")
     # The hint that Excel reads on a first line is blanked, which keeps the lines' numbers.

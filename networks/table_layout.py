@@ -8,6 +8,7 @@ import numpy as np
 import pyarrow.compute as pc
 
 from ..errors import InputError, quoted
+from ..wording import counted
 from .table_file import Grid
 from .table_numbers import read_numbers
 
@@ -83,15 +84,15 @@ def _find_end(grid: Grid, filled: np.ndarray, first: int) -> int:
     while end > max(first, len(filled) - 20):
         place, word = next((place, cell) for place, cell in enumerate(grid.row(end - 1)) if cell)
         is_unique = pc.sum(pc.equal(grid.columns[place], word)).as_py() == 1
-        is_footnote = filled[end - 1] == 1 and word[0].isalpha() and place == 0
-        if not (is_unique and (is_footnote or _TOTAL.fullmatch(word))):
+        is_footnote = filled[end - 1] == 1 and place == 0 and not word.lstrip("+-.")[:1].isdigit()
+        if not (is_footnote or (is_unique and _TOTAL.fullmatch(word))):
             break
         end -= 1
     return end
 
 
 def _require_even_rows(grid: Grid, cases: np.ndarray, model: int, names: list[str]) -> None:
-    """A cell too many or too few would shift values into the wrong columns. Empty ones at the end are fine."""
+    """A cell too many or too few would shift values into the wrong columns. Empty last ones are fine."""
     wanted = max(place for place, cell in enumerate(grid.row(model), start=1) if cell)
     uneven = grid.lengths[cases] < wanted
     for column in grid.columns[grid.lengths[model] :]:
@@ -99,7 +100,7 @@ def _require_even_rows(grid: Grid, cases: np.ndarray, model: int, names: list[st
     if uneven.any():
         row = cases[uneven.argmax()]
         length, line = grid.lengths[row], grid.lines[row]
-        counts = f"Line {line} has {length} cells, but line {grid.lines[model]} has {grid.lengths[model]}"
+        counts = f"Line {line} has {counted(length, 'cell')}, not {grid.lengths[model]}"
         if length < wanted:
             name = quoted(names[length]) if names[length] else length + 1
             raise InputError(f"{counts}: it ends before column {name}. Complete the line, or delete it.")

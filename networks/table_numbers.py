@@ -9,7 +9,10 @@ import pyarrow.compute as pc
 LARGEST = 1e100  # its square is still finite
 
 _MISSING = r"(?i)^(|na|n/a|#n/a|nan|null|\?|-+|–|—|\.)$"
-_UNIT = r"^(?P<before>[$€£¥]?) ?(?P<number>[-+]?[\d.,' ]*\d(?:[eE][-+]?\d+)?) ?(?P<after>[%°$€£¥\pL][\pL/]{0,7})?$"
+_UNIT = (
+    r"^(?P<before>[$€£¥]?) ?(?P<number>[-+]?[\d.,' ]*\d(?:[eE][-+]?\d+)?) ?"
+    r"(?P<after>[%°$€£¥\pL][\pL/]{0,7})?$"
+)
 
 
 def _pattern(mark: str, thousands: str) -> str:

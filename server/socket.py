@@ -11,7 +11,7 @@ from starlette.concurrency import run_in_threadpool
 from starlette.websockets import WebSocket, WebSocketDisconnect
 
 from ..errors import InputError
-from . import explorer, maps, training
+from . import explorer, maps, small_networks, training
 from .wire import encode
 
 MAX_REQUEST_CHARACTERS = 64_000
@@ -27,6 +27,9 @@ HANDLERS: dict[str, Callable[[dict[str, Any]], dict[str, Any]]] = {
     "training choices": training.choices,
     "training plan": training.plan,
     "training": training.control,
+    "small-network choices": small_networks.choices,
+    "start work": small_networks.start,
+    "next slice": small_networks.go_on,
 }
 
 

@@ -1,0 +1,83 @@
+/** The methods in the race, and the settings of the selected one. */
+
+import { rulePicker, settingsForm } from "../shared/controls.js";
+import { h, iconButton, showFormula } from "../shared/dom.js";
+import { swatch } from "../shared/markers.js";
+
+/** @param {import("./main.js").Context} context @returns {import("./main.js").Part} */
+export function racersPanel(context) {
+  const { session } = context;
+  const { rules, most } = session.choices;
+  /** @param {import("./session.js").Racer[]} racers @param {number} selected */
+  function change(racers, selected) {
+    session.selected = selected;
+    session.edit({ racers });
+  }
+
+  const adder = rulePicker("Add a method", rules, (name) =>
+    change([...session.form.racers, session.racer(name)], session.form.racers.length),
+  );
+  adder.prepend(h("option", { value: "", hidden: true }, "Add a method…"));
+  const [list, details] = [h("div", { class: "racers" }), h("div", { class: "card" })];
+  let [form, shown] = [];
+
+  /** @param {import("./session.js").Racer} racer @param {number} place */
+  function row({ name }, place) {
+    const { racers } = session.form;
+    const { title } = session.rule(name);
+    function onclick() {
+      session.selected = place;
+      session.onchange();
+    }
+    const remove = iconButton("close", `Remove ${title}`, () =>
+      change(session.form.racers.toSpliced(place, 1), 0),
+    );
+    remove.disabled = racers.length === 1;
+    const attributes = {
+      type: "button",
+      class: "row grow",
+      "aria-current": String(place === session.selected),
+      onclick,
+    };
+    return h(
+      "div",
+      { class: "row" },
+      h("button", attributes, swatch(place, context.theme.runs[place]), title),
+      remove,
+    );
+  }
+
+  function rebuild() {
+    const { selected } = session;
+    const rule = session.rule(session.form.racers[selected].name);
+    const hadFocus = list.contains(document.activeElement);
+    list.replaceChildren(...session.form.racers.map(row));
+    if (hadFocus) list.children[selected].firstChild.focus();
+    [adder.value, adder.hidden] = ["", session.form.racers.length >= most.racers];
+    form = settingsForm(rule.settings, (key, value) => {
+      const { racers } = session.form;
+      const values = { ...racers[selected].values, [key]: value };
+      change(racers.with(selected, { name: rule.name, values }), selected);
+    });
+    const formula = h("div", { class: "formula" });
+    details.style.setProperty("--accent", context.theme.runs[selected]);
+    details.replaceChildren(
+      h("h2", {}, rule.title),
+      form.element,
+      formula,
+      h("p", { class: "soft" }, rule.summary),
+    );
+    showFormula(formula, rule.formula);
+  }
+
+  return {
+    element: h("section", { class: "methods", "aria-label": "Methods" }, list, adder, details),
+    render() {
+      const { racers } = session.form;
+      const wanted = [racers.map(({ name }) => name), session.selected, context.theme.dark].join();
+      if (wanted !== shown) rebuild();
+      shown = wanted;
+      form.set(racers[session.selected].values);
+    },
+  };
+}

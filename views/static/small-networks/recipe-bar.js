@@ -1,0 +1,65 @@
+/** The data and the network, which all the racers share. */
+
+import { numberBox } from "../shared/controls.js";
+import { h, select } from "../shared/dom.js";
+
+/** @param {string} name @param {HTMLElement} input @param {string} help */
+export const field = (name, input, help) =>
+  h("label", { class: "field", title: help }, h("span", {}, name), input);
+
+/** @param {import("./main.js").Context} context @returns {import("./main.js").Part} */
+export function recipeBar({ session }) {
+  const { choices } = session;
+  /** @param {string} key @param {string} name @param {string} help @param {Record<string, string>} options */
+  const menu = (key, name, help, options, changes = (/** @type {string} */ value) => ({ [key]: value })) => {
+    const input = select(name, options, (value) => session.edit(changes(value)));
+    const render = () =>
+      input.value === session.form[key] || Object.assign(input, { value: session.form[key] });
+    return { element: field(name, input, help), render };
+  };
+  /** @param {string} key @param {string} name @param {string} help @param {any} range */
+  const number = (key, name, help, range) => {
+    const box = numberBox(name, range, (value) => session.edit({ [key]: value }));
+    return { element: field(name, box.element, help), render: () => box.set(session.form[key]) };
+  };
+  const layers = h("input", {
+    type: "text",
+    maxlength: 100,
+    autocomplete: "off",
+    placeholder: "none",
+    onchange: () => session.edit({ layers: layers.value }),
+  });
+  let shownLayers;
+  const titles = Object.fromEntries(Object.entries(choices.data).map(([name, { title }]) => [name, title]));
+  const whole = (/** @type {number} */ low, /** @type {number} */ high) => ({ kind: "whole", low, high });
+
+  const parts = [
+    menu("data", "Data", "What the network learns", titles, (data) => ({
+      ...session.suggestionsFor(data),
+      ...(data === "curve" && { loss: "squared" }),
+    })),
+    {
+      element: field("Hidden layers", layers, "Units in each hidden layer, such as 12, 12"),
+      render() {
+        if (shownLayers !== session.form.layers) layers.value = shownLayers = session.form.layers;
+      },
+    },
+    menu("activation", "Activation", "What a hidden unit does to the sum of its inputs", choices.activations),
+    menu("loss", "Loss", "The error E that every racer lowers", choices.losses),
+    menu("scaling", "Inputs", "How the inputs are scaled, by the training rows alone", choices.scalings),
+    number("steps", "Steps", "The most that a run may take; each is an epoch", whole(1, choices.most.steps)),
+    number("goal", "Target E", "A run ends when E is this low; 0 for never", { low: 0, high: 1000 }),
+    number("box", "Weight box ±", "Global methods search each weight within this", { low: 0.01, high: 1000 }),
+    number("seed", "Seed", "Decides the first weights and a table's held-out rows", whole(0, 1e9)),
+  ];
+  return {
+    element: h(
+      "section",
+      { class: "card", "aria-label": "Data and network" },
+      ...parts.map((part) => part.element),
+    ),
+    render() {
+      for (const part of parts) part.render();
+    },
+  };
+}
