@@ -2,8 +2,8 @@
 
 import { select } from "../shared/dom.js";
 import { shapeOf } from "../shared/markers.js";
+import { Pen, upTo } from "../shared/pen.js";
 import { Plot } from "../shared/plot.js";
-import { Pen, upTo } from "./pen.js";
 import { surfaceOf } from "./session.js";
 
 const MEASURES = {

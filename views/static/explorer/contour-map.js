@@ -1,13 +1,12 @@
 /** The surface from above: bands of height on one canvas, and the paths on another. */
 
+import { paintBands } from "../shared/bands.js";
+import { Pen } from "../shared/pen.js";
 import { Plot } from "../shared/plot.js";
-import { groundColour } from "../shared/theme.js";
 import { listenToGestures } from "./gestures.js";
-import { Pen } from "./pen.js";
 
 /** @typedef {import("./session.js").Frame} Frame */
 
-const CORNER = 65535;
 const MAX_ZOOM = 1e7;
 const MAX_STRETCH = 3;
 
@@ -109,27 +108,7 @@ export class ContourMap {
 
   /** @param {CanvasRenderingContext2D} context */
   paintContent(context) {
-    const { session, theme } = this.#context;
-    // While a zoom or a pan waits for its new contours, the old ones are stretched to fit.
-    const [x0, x1, y0, y1] = session.ground.frame;
-    const [[left, bottom], [right, top]] = [this.project(x0, y0), this.project(x1, y1)];
-    const [across, up] = [(right - left) / CORNER, (top - bottom) / CORNER];
-    const { bands = [] } = session.ground;
-    Object.assign(context, { lineWidth: 1, lineJoin: "bevel", lineCap: "butt" });
-    for (const [level, { points, starts }] of bands.entries()) {
-      context.beginPath();
-      for (let outline = 1; outline < starts.length; outline++) {
-        for (let i = starts[outline - 1]; i < starts[outline]; i++) {
-          const [x, y] = [left + across * points[2 * i], bottom + up * points[2 * i + 1]];
-          if (i === starts[outline - 1]) context.moveTo(x, y);
-          else context.lineTo(x, y);
-        }
-      }
-      context.fillStyle = groundColour(theme, level / (bands.length - 1));
-      context.strokeStyle = groundColour(theme, level / (bands.length - 1) + 0.33);
-      context.fill("evenodd");
-      context.stroke();
-    }
+    paintBands(context, this.content, this.project, this.#context.theme);
   }
 
   pen() {

@@ -24,7 +24,7 @@ export const FLOCK_SIGNS = {
 };
 
 /**
- * @param {import("./pen.js").Pen} pen
+ * @param {import("../shared/pen.js").Pen} pen
  * @param {Flock} flock
  * @param {number} run
  * @param {import("./overlay.js").Projection} project

@@ -1,9 +1,9 @@
 /** The surface in 3-D. Plotly draws it once; paths go on a canvas above, so no slider disturbs the camera. */
 
 import { h } from "../shared/dom.js";
+import { Pen } from "../shared/pen.js";
 import { baseLayout, cleared, drawPlotly, purgePlotly } from "../shared/plot.js";
 import { groundColour } from "../shared/theme.js";
-import { Pen } from "./pen.js";
 
 const FIRST_EYE = [-0.85, -1.75, 1.3];
 const CENTRE = { x: 0, y: 0, z: -0.18 };

@@ -1,12 +1,12 @@
 /** A lens in a corner of the map, for steps too small or too large to see. */
 
 import { formatNumber } from "../shared/dom.js";
+import { Pen } from "../shared/pen.js";
 import { drawMarks, drawMinima, drawPaths, only, pixelsOf } from "./overlay.js";
-import { Pen } from "./pen.js";
 
 const BIG_ENOUGH = 110;
 
-/** @param {import("./pen.js").Pixel[]} pixels */
+/** @param {import("../shared/pen.js").Pixel[]} pixels */
 function boundsOf(pixels) {
   const [xs, ys] = [0, 1].map((axis) => pixels.map((pixel) => pixel[axis]).filter(Number.isFinite));
   const [left, right, top, bottom] = [Math.min(...xs), Math.max(...xs), Math.min(...ys), Math.max(...ys)];

@@ -1,11 +1,11 @@
 /** What is drawn over the ground, in either view: minima, paths, the start and the inspector's marks. */
 
 import { CROSS, shapeOf, star } from "../shared/markers.js";
-import { upTo } from "./pen.js";
+import { upTo } from "../shared/pen.js";
 
 /**
- * @typedef {import("./pen.js").Pen} Pen
- * @typedef {import("./pen.js").Pixel} Pixel
+ * @typedef {import("../shared/pen.js").Pen} Pen
+ * @typedef {import("../shared/pen.js").Pixel} Pixel
  * @typedef {(x: number, y: number, error?: number) => Pixel} Projection
  * @typedef {{kind: string, points: Float64Array, label: string, tone: string, framed: boolean}} Mark
  */

@@ -3,10 +3,10 @@
 import { labelOf } from "../shared/controls.js";
 import { h, select, setText } from "../shared/dom.js";
 import { shapeOf, star } from "../shared/markers.js";
+import { Pen } from "../shared/pen.js";
 import { Plot } from "../shared/plot.js";
 import { alone, blend, keyEntry, mapFeed, paintCells, stepScale, unfinishedColour } from "./map-feed.js";
 import { pixelsOf } from "./overlay.js";
-import { Pen } from "./pen.js";
 
 const [UNFINISHED, CONVERGED] = [0, 1];
 // From few steps to many. Lightness falls steadily, so it reads without colour.

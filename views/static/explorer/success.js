@@ -2,10 +2,10 @@
 
 import { h, setText } from "../shared/dom.js";
 import { shapeOf } from "../shared/markers.js";
+import { Pen } from "../shared/pen.js";
 import { Plot } from "../shared/plot.js";
 import { newestWins, Refusal } from "../shared/socket.js";
 import { alone } from "./map-feed.js";
-import { Pen } from "./pen.js";
 
 /** @param {import("./main.js").Context} context @returns {import("./comparison.js").Tab} */
 export function successChart(context) {

@@ -1,8 +1,8 @@
 /** The live charts of training loss and validation accuracy, with a mark wherever a setting was moved. */
 
-import { Pen } from "../explorer/pen.js";
 import { formatNumber, h, setText } from "../shared/dom.js";
 import { shapeOf } from "../shared/markers.js";
+import { Pen } from "../shared/pen.js";
 import { Plot } from "../shared/plot.js";
 import { percent } from "./numbers.js";
 

@@ -1,6 +1,6 @@
 /** Drawing on a canvas, in pixels: lines, markers, arrows and labels that stand out from the ground. */
 
-import { shapeOf, traceShape } from "../shared/markers.js";
+import { shapeOf, traceShape } from "./markers.js";
 
 /** @typedef {[number, number]} Pixel */
 
@@ -19,7 +19,7 @@ function cut(from, to) {
 export class Pen {
   /**
    * @param {CanvasRenderingContext2D} context
-   * @param {import("../shared/theme.js").Theme} theme
+   * @param {import("./theme.js").Theme} theme
    * @param {{width: number, height: number}} size
    */
   constructor(context, theme, { width, height }) {
