@@ -6,8 +6,6 @@ from typing import NamedTuple
 import numpy as np
 from contourpy import FillType, contour_generator
 
-from ..surfaces import Domain, Surface, heights
-
 BANDS = 16
 CORNER = np.iinfo(np.uint16).max
 
@@ -43,8 +41,7 @@ def levels_of(errors: np.ndarray) -> np.ndarray:
     return low + span * np.linspace(0, 1, BANDS + 1) ** power
 
 
-def relief(surface: Surface, window: Domain) -> Relief:
-    x, y, errors = heights(surface, window)
+def relief_of(x: np.ndarray, y: np.ndarray, errors: np.ndarray) -> Relief:
     errors = np.where(np.abs(errors) < 1e300, errors, np.nan)
     return Relief(x, y, errors, levels_of(errors))
 

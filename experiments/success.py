@@ -1,5 +1,6 @@
 """The price of being global: how often a rule finds the global minimum, against its budget."""
 
+from collections.abc import Callable, Iterable
 from typing import NamedTuple
 
 import numpy as np
@@ -23,7 +24,7 @@ class SuccessCurve(NamedTuple):
     seeds: int
 
 
-def success_curve(scene: Scene, rule: Rule) -> SuccessCurve:
+def success_curve(scene: Scene, rule: Rule, each: Callable[..., Iterable[float]] = map) -> SuccessCurve:
     """Real runs on each budget. Every rule gets the same random starts, and no limit on its steps."""
     most, surface = scene.budget or DEFAULT_BUDGET, scene.ground
     budgets = np.unique(np.geomspace(min(LEAST_BUDGET, most), most, BUDGETS).round())
@@ -35,7 +36,7 @@ def success_curve(scene: Scene, rule: Rule) -> SuccessCurve:
         descents = (descent_of(rule, surface, start, Limits(budget, budget, seed)) for start, seed in trials)
         return sum(found_lowest(descent, surface) for descent in descents) / SEEDS
 
-    return SuccessCurve(budgets, np.array([rate(int(budget)) for budget in budgets]), SEEDS)
+    return SuccessCurve(budgets, np.array(list(each(rate, map(int, budgets)))), SEEDS)
 
 
 def success_curves(scene: Scene) -> list[SuccessCurve]:

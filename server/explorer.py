@@ -8,17 +8,18 @@ import numpy as np
 from pydantic import Field
 
 from ..errors import InputError, validated
-from ..experiments import contours, progress
+from ..experiments import progress
+from ..experiments.flocks import flocks, gauge
 from ..experiments.inspector import explain
 from ..experiments.link import from_link, to_link
 from ..experiments.problems import obstacle
-from ..experiments.race import Run, run_rule
+from ..experiments.race import Run, run_in
 from ..experiments.scene import MAX_RUNS, Box, Part, Scene
 from ..experiments.stability import stability_limit
-from ..optimizers import RULES
-from ..optimizers.schedules import SCHEDULE_FORMULAS
-from ..surfaces import SURFACES, Domain, Surface, survey
-from .describe import describe, describe_rule, typeset
+from ..optimizers import RULES, GlobalRule
+from ..surfaces import SURFACES, Domain, Surface
+from .describe import describe, describe_rule, describe_schedules, typeset
+from .ground import deforms, ground
 
 MAX_PAGE_STEPS = 10_000
 FIRST_LINK = "selected=1"  # the opening race, with momentum's η and γ at hand
@@ -42,7 +43,7 @@ def _catalogue() -> dict[str, Any]:
     return {
         "rules": [describe_rule(kind) for kind in RULES.values()],
         "surfaces": {name: kind.title for name, kind in SURFACES.items()},
-        "schedules": {name: typeset(line) for name, line in SCHEDULE_FORMULAS.items() if name != "constant"},
+        "schedules": describe_schedules(),
         "limits": {"runs": MAX_RUNS, "steps": MAX_PAGE_STEPS, "budget": MAX_PAGE_STEPS},
     }
 
@@ -51,9 +52,10 @@ def catalogue(request: dict[str, Any]) -> dict[str, Any]:
     return _catalogue()
 
 
-def _within_limits(scene: Scene) -> Scene:
-    if scene.step_limit > MAX_PAGE_STEPS:
-        raise InputError(f"The page draws at most {MAX_PAGE_STEPS:,} steps. For more, use `errorscape race`.")
+def within_limits(scene: Scene) -> Scene:
+    if max(scene.step_limit, scene.budget or 0) > MAX_PAGE_STEPS:
+        limit = f"{MAX_PAGE_STEPS:,} steps or evaluations"
+        raise InputError(f"The page draws at most {limit}. For more, use `errorscape race`.")
     return scene
 
 
@@ -63,19 +65,18 @@ def open_scene(request: dict[str, Any]) -> dict[str, Any]:
     scene = opening.scene or from_link(opening.link or FIRST_LINK)
     if opening.previous:
         scene = scene.with_racers_of(opening.previous)
-    scene = _within_limits(scene).completed()
+    scene = within_limits(scene).completed()
     return {"scene": scene.model_dump(), "surface": {**describe(scene.ground), "domain": scene.ground.domain}}
 
 
 def draw(request: dict[str, Any]) -> dict[str, Any]:
     """Run the race, and return all that the page draws of it."""
     drawing = validated(Drawing, request)
-    scene = _within_limits(drawing.scene)
+    scene = within_limits(drawing.scene)
     surface, view = scene.ground, scene.view
-    obstacles = [obstacle(type(rule), surface) for rule in scene.rules]
+    obstacles = [obstacle(rule, surface) for rule in scene.rules]
     runs = [
-        None if reason else run_rule(rule, surface, scene.first_point, scene.step_limit)
-        for rule, reason in zip(scene.rules, obstacles, strict=True)
+        None if reason else run_in(scene, rule) for rule, reason in zip(scene.rules, obstacles, strict=True)
     ]
     shown = [
         _run(run, scene) if run else _absent(reason) for run, reason in zip(runs, obstacles, strict=True)
@@ -87,7 +88,9 @@ def draw(request: dict[str, Any]) -> dict[str, Any]:
         "axes": _axes(shown, scene),
         "limit": selected and stability_limit(selected.rule, surface),
         "explanation": selected and _explanation(selected, surface, view.step),
-        "ground": _ground(drawing, selected),
+        "ground": drawing.frame and ground(scene, selected, drawing.at, Domain(*drawing.frame), drawing.held),
+        "deforms": deforms(selected),
+        "is_random": any(rule.is_random for rule in scene.rules),
     }
 
 
@@ -98,6 +101,9 @@ def _run(run: Run, scene: Scene) -> dict[str, Any]:
         "steps": run.steps,
         "evaluations": run.evaluations,
         "is_global": bool(run.verdict.minimum and run.verdict.minimum.is_global),
+        "is_fenced": isinstance(run.rule, GlobalRule) and run.rule.stays_inside,
+        "flocks": [vars(flock) for flock in flocks(run, scene.ground)],
+        "gauge": gauge(run),
         "path": run.path,
         "loss": run.loss,
         "measured": progress.measured(run, scene.ground, scene.view.measure),
@@ -127,27 +133,6 @@ def _explanation(run: Run, surface: Surface, step: int | None) -> dict[str, Any]
         return None
     explanation = explain(run, surface, step)
     return {**asdict(explanation), "step": step, "lines": [typeset(line) for line in explanation.lines]}
-
-
-def _ground(drawing: Drawing, run: Run | None) -> dict[str, Any] | None:
-    surface, frame, mode = drawing.scene.ground, drawing.frame, drawing.scene.view.mode
-    key = repr((drawing.scene.model_dump(include={"surface", "formula", "residuals", "domain"}), frame, mode))
-    if frame is None or key == drawing.held:
-        return None
-    window = Domain(*frame)
-    window.check()
-    relief = contours.relief(surface, window)
-    ground = {
-        "key": key,
-        "title": "E",
-        "frame": frame,
-        "levels": relief.levels,
-        "minima": [low._asdict() for low in survey(surface).minima],
-    }
-    if mode == "3d":
-        mesh = {"x": relief.x[::2], "y": relief.y[::2], "errors": relief.errors[::2, ::2]}
-        return {**ground, "mesh": {**mesh, "ceiling": contours.ceiling(relief)}}
-    return {**ground, "bands": [band._asdict() for band in contours.bands(relief)]}
 
 
 def warm_up() -> None:

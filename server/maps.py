@@ -10,10 +10,11 @@ from ..experiments.axes import require_numeric
 from ..experiments.cells import Effort, require_affordable, sweep_steps
 from ..experiments.maps import SIZE, Size, map_basins, map_settings
 from ..experiments.scene import Box, Part, Scene
+from ..experiments.success import success_curve
 from ..experiments.tuning import tune_scene
 from ..optimizers import Rule
 from ..optimizers.lanes import LANES, fits_lanes
-from .explorer import _within_limits
+from .explorer import within_limits
 from .turns import Dropped, Job, drop_jobs_of, job_for
 
 TRIAL_SIZE = 8
@@ -40,7 +41,7 @@ class Mapping(Work):
 
     @property
     def rule(self) -> Rule:
-        rules = _within_limits(self.scene).rules
+        rules = within_limits(self.scene).rules
         if self.run >= len(rules):
             raise InputError(f"There is no run {self.run}. Choose one from 0 to {len(rules) - 1}.")
         return rules[self.run]
@@ -126,8 +127,14 @@ def basin_map(request: dict[str, Any]) -> dict[str, Any]:
 def tune(request: dict[str, Any]) -> dict[str, Any]:
     asked = validated(Work, request)
     with job_for(asked.client) as job:
-        scene, report = tune_scene(_within_limits(asked.scene), _effort(job))
+        scene, report = tune_scene(within_limits(asked.scene), _effort(job))
     return {"scene": scene.model_dump(), "report": report}
+
+
+def success(request: dict[str, Any]) -> dict[str, Any]:
+    asked = validated(Mapping, request)
+    with job_for(None) as job:
+        return success_curve(asked.scene, asked.rule, job.in_turns)._asdict()
 
 
 def drop_map(request: dict[str, Any]) -> dict[str, Any]:

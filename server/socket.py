@@ -4,14 +4,14 @@ import logging
 from collections.abc import Callable
 from contextlib import suppress
 from typing import Any
-from urllib.parse import urlsplit
 
 from pydantic_core import from_json
 from starlette.concurrency import run_in_threadpool
 from starlette.websockets import WebSocket, WebSocketDisconnect
 
 from ..errors import InputError
-from . import explorer, maps, small_networks, training
+from . import explorer, maps, small_networks, study, training
+from .origin import is_from_our_page
 from .wire import encode
 
 MAX_REQUEST_CHARACTERS = 64_000
@@ -24,9 +24,12 @@ HANDLERS: dict[str, Callable[[dict[str, Any]], dict[str, Any]]] = {
     "basin-map": maps.basin_map,
     "drop-map": maps.drop_map,
     "tune": maps.tune,
+    "success": maps.success,
     "training choices": training.choices,
     "training plan": training.plan,
     "training": training.control,
+    "study opening": study.opening,
+    "study": study.control,
     "small-network choices": small_networks.choices,
     "start work": small_networks.start,
     "next slice": small_networks.go_on,
@@ -54,14 +57,8 @@ def answer(text: str) -> bytes:
         return encode({"error": "Something went wrong on the server. Its log has the details."})
 
 
-def _is_from_our_page(socket: WebSocket) -> bool:
-    """Browsers always name the page's origin. Other programs need not."""
-    origin = socket.headers.get("origin")
-    return origin is None or urlsplit(origin).netloc == socket.headers.get("host")
-
-
 async def serve_socket(socket: WebSocket) -> None:
-    if not _is_from_our_page(socket):
+    if not is_from_our_page(socket):
         await socket.close()
         return
     await socket.accept()

@@ -28,7 +28,7 @@ class Valley(Surface):
     """The steep walls limit η, so plain descent zigzags across the valley and crawls along it."""
 
     formula = (r"E = (u^2 + \kappa \, v^2) / 2", r"(u, v) = (x, y) \text{ turned by } \theta")
-    domain, start, steps = Domain(-9, 3, -7, 4), (-8.0, 0.0), 200
+    domain, start, steps = Domain(-9, 3, -7, 4), (-8.0, 0.0), 400
     racers = ("gd", "momentum:gamma=0.75")
     step_sizes = step_sizes_for(0.038, 0.02, 0.2)
     known_minima = [(0.0, 0.0)]

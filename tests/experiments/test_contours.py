@@ -1,8 +1,12 @@
 import numpy as np
 import pytest
 
-from errorscape.experiments.contours import CORNER, bands, relief
-from errorscape.surfaces import Domain, find_surface, typed_surface
+from errorscape.experiments.contours import CORNER, bands, relief_of
+from errorscape.surfaces import Domain, find_surface, heights, typed_surface
+
+
+def relief(surface, window):
+    return relief_of(*heights(surface, window))
 
 
 def area_share(band):

@@ -63,7 +63,7 @@ def test_everything_fits_a_projector_without_scrolling(explorer, query):
     for part in [
         page.get_by_role("slider", name="η step size"),
         page.locator(".playback"),
-        page.locator(".progress"),
+        page.locator(".comparison"),
     ]:
         expect(part).to_be_in_viewport(ratio=1)
 
@@ -71,10 +71,10 @@ def test_everything_fits_a_projector_without_scrolling(explorer, query):
 def test_a_first_visit_plays_a_race_that_momentum_wins(explorer):
     page = explorer("")
     expect(page.locator(".verdict")).to_have_text(
-        [re.compile("Still moving"), re.compile("Converged to the global")]
+        [re.compile(r"Converged .* in 3\d\d steps"), re.compile(r"Converged .* in \d\d steps")]
     )
     expect(page.get_by_role("slider", name="γ momentum")).to_be_visible()
-    expect(page.locator(".counter")).to_have_text("step 200")
+    expect(page.locator(".counter")).to_have_text(re.compile(r"step 3\d\d"))
 
 
 def test_paths_follow_a_slider_while_it_is_held(explorer):
@@ -275,9 +275,9 @@ def test_the_ranking_follows_steps_or_evaluations(explorer):
     page = explorer(
         "surface=bowl&optimizer=gd:eta=0.9&optimizer=steepest:search=exact&optimizer=gd:eta=1&optimizer=gd:eta=3"
     )
-    page.get_by_role("button", name="Rank").click()
+    page.get_by_role("button", name="Ranking").click()
     expect(page.locator(".ranking .swatch")).to_have_text(["2", "3", "1", "4"])
-    page.get_by_label("Compare by").select_option("evaluations")
+    page.get_by_label("Rank", exact=True).select_option("evaluations")
     expect(page.locator(".ranking .swatch").first).to_have_text("3")
 
 

@@ -11,7 +11,7 @@ const GOLDEN_ANGLE = 137.5;
 /** Neighbours in the list of minima get far-apart hues. @param {number} ending @param {boolean} dark */
 function hueOf(ending, dark) {
   const hue = ((ending < 0 ? 20 - 160 * ending : 50 + GOLDEN_ANGLE * ending) * Math.PI) / 180;
-  const [middle, swing] = dark ? [96, 44] : [208, 42];
+  const [middle, swing] = dark ? [112, 44] : [208, 42];
   return [0, 1, 2].map((channel) => middle + swing * Math.cos(hue - (2 * Math.PI * channel) / 3));
 }
 
@@ -72,7 +72,10 @@ export class BasinMap extends ContourMap {
     if (!map || map.refusal) return;
 
     const { size, ending, steps, frame } = map;
-    const { share } = stepScale([...steps].filter((_, cell) => ending[cell] >= 0 || ending[cell] < DIVERGED));
+    const { share } = stepScale(
+      [...steps].filter((_, cell) => ending[cell] >= 0 || ending[cell] < DIVERGED),
+      0.02,
+    );
     const hues = new Map([...new Set(ending)].map((each) => [each, hueOf(each, theme.dark)]));
     const colourOf = (/** @type {number} */ cell) => {
       if (ending[cell] === DIVERGED) return null;

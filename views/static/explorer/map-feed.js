@@ -70,17 +70,21 @@ export function paintCells(context, columns, rows, colourOf, [left, top, right, 
   context.drawImage(cells, left, top, right - left, bottom - top);
 }
 
-/** Where each count of steps lies between the fewest and the most, on a log scale. @param {number[]} counts */
-export function stepScale(counts) {
-  const [fewest, most] = counts.reduce(
-    ([low, high], n) => [Math.min(low, n), Math.max(high, n)],
-    [Infinity, 0],
-  );
+/**
+ * Where each count of steps lies between the fewest and the most, on a log scale.
+ * @param {number[]} counts
+ * @param {number} [trim] the share at each end that is left out, so that a few odd cells do not flatten the rest
+ */
+export function stepScale(counts, trim = 0) {
+  const sorted = Uint32Array.from(counts).sort();
+  const cut = Math.floor(trim * sorted.length);
+  const [fewest, most] = [sorted[cut], sorted.at(-1 - cut)];
   const span = Math.log((most + 1) / (fewest + 1)) || 1;
   return {
     fewest,
     most,
-    share: (/** @type {number} */ steps) => Math.log((steps + 1) / (fewest + 1)) / span,
+    share: (/** @type {number} */ steps) =>
+      Math.max(0, Math.min(1, Math.log((steps + 1) / (fewest + 1)) / span)),
   };
 }
 

@@ -37,6 +37,12 @@ export function optimizerPanel(context) {
   /** Whether this part of the panel is out of date. @param {keyof shown} part @param {string} wanted */
   const changed = (part, wanted) => shown[part] !== wanted && Object.assign(shown, { [part]: wanted });
 
+  /** @param {string} key @param {import("../shared/controls.js").Value} value */
+  function adjust(key, value) {
+    playback.skipToEnd();
+    session.edit(() => Object.assign(session.selected.settings, { [key]: value }));
+  }
+
   return {
     element,
     render() {
@@ -46,13 +52,16 @@ export function optimizerPanel(context) {
         badge.replaceChildren(swatch(index, colour));
         element.style.setProperty("--accent", colour);
       }
-      if (changed("name", name)) {
+      if (changed("name", `${index}${name}`)) {
         picker.value = name;
         setText(summary, rule.summary);
-        form = settingsForm(rule.settings, (key, value) => {
-          playback.skipToEnd();
-          session.edit(() => Object.assign(session.selected.settings, { [key]: value }));
-        });
+        // A setting that is already in use is not folded away.
+        const isUnused = ({ key }) => values[key] === rule.defaults[key];
+        const offered = rule.settings.map((setting) => ({
+          ...setting,
+          advanced: setting.advanced && isUnused(setting),
+        }));
+        form = settingsForm(offered, adjust, "starts" in values ? "Noise, many starts and more" : undefined);
         settings.replaceChildren(form.element);
       }
       const lines = [...rule.formula, session.catalogue.schedules[values.schedule]].filter(Boolean);

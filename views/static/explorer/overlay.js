@@ -70,11 +70,14 @@ export function drawNumbers(pen, paths) {
 /** @param {Pen} pen @param {Mark[]} marks @param {Projection} project @param {number} run */
 export function drawMarks(pen, marks, project, run) {
   const { theme } = pen;
-  const drawn = marks.map((mark) => ({
-    ...mark,
-    pixels: pixelsOf(mark.points, project),
-    colour: mark.tone === "run" ? theme.runs[run] : theme.ink,
-  }));
+  const isNoMove = ({ kind, points: [x0, y0, x1, y1] }) => kind === "arrow" && x0 === x1 && y0 === y1;
+  const drawn = marks
+    .filter((mark) => !isNoMove(mark))
+    .map((mark) => ({
+      ...mark,
+      pixels: pixelsOf(mark.points, project),
+      colour: mark.tone === "run" ? theme.runs[run] : theme.ink,
+    }));
   for (const { kind, tone, pixels, colour } of drawn) {
     if (kind === "arrow") pen.arrow(pixels[0], pixels[1], colour, tone === "run" ? 4 : 2.2);
     else if (kind === "dots") pen.shapes(pixels, CIRCLE, 3.8, { fill: colour });

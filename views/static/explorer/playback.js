@@ -24,7 +24,13 @@ export class Playback {
   }
 
   get end() {
-    return Math.max(...this.#session.picture.runs.map((run) => run.steps));
+    const { runs } = this.#session.picture;
+    // Of many starts, others can take longer than the best one.
+    const swarms = runs.flatMap((run) => run.flocks ?? []).filter((flock) => flock.kind === "paths");
+    const longest = swarms.map(
+      ({ points, per_frame, stride }) => (points.length / (2 * per_frame) - 1) * stride,
+    );
+    return Math.max(...runs.map((run) => run.steps), ...longest);
   }
 
   /** Steps shown so far. It has a fraction while playing. */

@@ -11,7 +11,7 @@ function settingsText(rule, values) {
     (values[key] !== rule.defaults[key] ||
       (!advanced && kind === "number" && ["eta", "gamma"].includes(key)));
   const text = ({ key, symbol, name, kind }) => {
-    if (kind === "choice") return values[key];
+    if (kind === "choice") return `${name} ${values[key]}`;
     return kind === "switch"
       ? `${name} ${values[key] ? "on" : "off"}`
       : `${symbol || name} ${formatNumber(values[key], 4)}`;

@@ -33,7 +33,7 @@ function valueAt({ range: [low, high], log }, share) {
 /** @param {import("./main.js").Context} context @returns {import("./comparison.js").Tab} */
 export function settingsMap(context) {
   const { session, playback, signal } = context;
-  const margin = { l: 3.3, r: 0.8, t: 0.3, b: 2.8 };
+  const margin = { l: 3.5, r: 0.8, t: 0.3, b: 3.1 };
   const plot = new Plot({
     label: "Steps to converge, by settings",
     margin,

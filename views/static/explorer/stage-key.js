@@ -28,10 +28,10 @@ export function stageKey(context) {
         ground.minima.some((minimum) => minimum.is_global) && "★ global",
         ground.minima.some((minimum) => !minimum.is_global) && "○ local",
       ].filter(Boolean);
-      const heights = `${ground.title} ${rangeText(ground.levels)}`;
-      const flocks = (picture.runs[selected].flocks ?? []).map(
-        ({ kind, label }) => `${FLOCK_SIGNS[kind]} ${label}`,
-      );
+      const heights = `${ground.title}: ${rangeText(ground.levels)}`;
+      const flocks = (picture.runs[selected].flocks ?? [])
+        .filter(({ label }) => label)
+        .map(({ kind, label }) => `${FLOCK_SIGNS[kind]} ${label}`);
       const wanted = [mode, minima, heights, flocks, selected, theme.ink].join();
       if (wanted === shown) return;
       shown = wanted;

@@ -10,7 +10,7 @@ import { alone } from "./map-feed.js";
 /** @param {import("./main.js").Context} context @returns {import("./comparison.js").Tab} */
 export function successChart(context) {
   const { session, background, signal } = context;
-  const margin = { l: 3.3, r: 1.3, t: 0.6, b: 2.9 };
+  const margin = { l: 3.3, r: 1.3, t: 0.6, b: 3.1 };
   const plot = new Plot({ label: "Success rate against the budget", margin, onresize: paint, signal });
   const caption = h("p", { class: "soft" });
   /** By run. A curve stays, faded, until its successor comes. @type {{subject: string, curve: any}[]} */
@@ -38,7 +38,7 @@ export function successChart(context) {
     const wanted = subjects();
     const known = curves.slice(0, wanted.length);
     const sample = known.find((entry) => entry?.curve.budgets)?.curve;
-    const described = sample && `Runs that find the global minimum, of ${sample.seeds} from random starts`;
+    const described = sample && `Share of ${sample.seeds} seeds that find the global minimum`;
     setText(caption, described ?? known[0]?.curve.refusal ?? "Running many seeds…");
     plot.measure();
     if (!plot.width) return;

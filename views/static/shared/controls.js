@@ -133,14 +133,15 @@ export function control(setting, oninput) {
  * A control for each setting. Advanced ones are folded away, and those with no effect are hidden.
  * @param {Setting[]} settings
  * @param {(key: string, value: Value) => void} oninput
+ * @param {string} [moreText]
  */
-export function settingsForm(settings, oninput) {
+export function settingsForm(settings, oninput, moreText = "More settings") {
   const controls = Object.fromEntries(
     settings.map((setting) => [setting.key, control(setting, (value) => oninput(setting.key, value))]),
   );
   const elements = (/** @type {boolean} */ advanced) =>
     settings.filter((setting) => !!setting.advanced === advanced).map(({ key }) => controls[key].element);
-  const more = h("details", {}, h("summary", {}, "More settings"), ...elements(true));
+  const more = h("details", {}, h("summary", {}, moreText), ...elements(true));
   return {
     element: h("div", { class: "settings" }, ...elements(false), elements(true).length > 0 && more),
     controls,

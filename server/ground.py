@@ -1,0 +1,41 @@
+"""The ground under the paths: E itself, or the surface that the selected run really descends."""
+
+from typing import Any
+
+from ..experiments import contours
+from ..experiments.race import Run
+from ..experiments.scene import Scene
+from ..experiments.seen import seen_heights, seen_key, seen_minima, seen_title
+from ..surfaces import Domain, heights, survey
+
+
+def deforms(run: Run | None) -> bool:
+    """Whether the ground changes during playback."""
+    return run is not None and seen_key(run, 0) != seen_key(run, run.steps)
+
+
+def ground(
+    scene: Scene, run: Run | None, step: int, window: Domain, held: str | None
+) -> dict[str, Any] | None:
+    """None if the page holds this very ground already."""
+    surface, mode = scene.ground, scene.view.mode
+    # Basins are numbered by the minima of E itself.
+    run = None if mode == "basins" else run
+    identity = scene.model_dump(include={"surface", "formula", "residuals", "domain"})
+    key = repr((identity, window, mode, run and seen_key(run, step)))
+    if key == held:
+        return None
+    window.check()
+    seen = run and seen_heights(run, surface, window, step)
+    relief = contours.relief_of(*(seen or heights(surface, window)))
+    described = {
+        "key": key,
+        "title": seen_title(run, step) if run else "E",
+        "frame": window,
+        "levels": relief.levels,
+        "minima": [minimum._asdict() for minimum in (seen_minima(*seen) if seen else survey(surface).minima)],
+    }
+    if mode == "3d":
+        mesh = {"x": relief.x[::2], "y": relief.y[::2], "errors": relief.errors[::2, ::2]}
+        return {**described, "mesh": {**mesh, "ceiling": contours.ceiling(relief)}}
+    return {**described, "bands": [band._asdict() for band in contours.bands(relief)]}
