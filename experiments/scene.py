@@ -159,7 +159,7 @@ class Scene(Part):
 
     @property
     def stated_limits(self) -> dict[str, Any]:
-        """The steps and the budget with the default spelled out, which is a budget if a global search races."""
+        """The steps and the budget, with the default spelled out: a budget if a global search races."""
         if self.steps or self.budget:
             return {"steps": self.steps, "budget": self.budget}
         has_search = any(isinstance(rule, GlobalRule) for rule in self.rules)

@@ -1,4 +1,4 @@
-"""Explain one step of a global search. Its path is only the best point so far, so the step shown is its own."""
+"""Explain one step of a global search. It shows the search's own move, and not that of the best point."""
 
 import numpy as np
 
@@ -17,8 +17,8 @@ SIMPLEX_MOVES = {
     SimplexMove.BUILD: "A new simplex: one corner, and one more along each axis.",
     SimplexMove.REFLECT: "Reflect: the worst corner flips through the middle of the others.",
     SimplexMove.EXPAND: "Expand: the reflection is the best point yet, and twice as far is better still.",
-    SimplexMove.CONTRACT_OUTSIDE: "Contract: the reflection would still be the worst corner, so go half as far.",
-    SimplexMove.CONTRACT_INSIDE: "Contract: the reflection is no better, so pull the worst corner halfway in.",
+    SimplexMove.CONTRACT_OUTSIDE: "Contract: the reflection is still the worst corner, so go half as far.",
+    SimplexMove.CONTRACT_INSIDE: "Contract: the reflection is no better, so pull the corner halfway in.",
     SimplexMove.SHRINK: "Shrink: no trial helped, so every corner moves halfway to the best one.",
 }
 
@@ -44,7 +44,7 @@ def explain_search(search: Search, step: int) -> Explanation:
             into.marks += [Mark("rings", notes["w"], "best"), Mark("dots", notes["trial"], "sample", "run")]
         case Annealing():
             if notes["reheated"]:
-                into.remarks.append("The walker had frozen, so T is raised again.")
+                into.remarks.append("The walker has frozen, so it is reheated.")
             by_luck = "E rises, and the dice " + ("accept it." if notes["accepted"] else "reject it.")
             into.remarks.append(by_luck if notes["rise"] > 0 else "E does not rise, so the leap is accepted.")
             into.charts.append(history("Temperature T", "temperature", log=True))
@@ -70,7 +70,9 @@ def explain_search(search: Search, step: int) -> Explanation:
             into.charts.append(history("From the bowl to E", "t"))
         case Genetic():
             if step:
-                into.marks.append(Mark("rings", _present(record["members"][step - 1]), "parents", "soft"))
+                into.marks.append(
+                    Mark("rings", _present(record["members"][step - 1]), "last generation", "soft")
+                )
             into.marks.append(Mark("dots", _present(notes["members"]), "next generation", "run"))
             into.marks.append(Mark("rings", record.path[step + 1], "elite"))
             into.charts.append(history("The best member's E", "lowest"))

@@ -49,8 +49,9 @@ def seen_title(run: Run, step: int) -> str:
 def seen_heights(run: Run, surface: Surface, window: Domain, step: int) -> Grid | None:
     if blend := _blend(run, step):
         (t, depth), (x, y, errors) = blend, heights(surface, window)
+        shape = np.asarray(bowl(problem_on(surface), depth, lattice(x, y)))
         with np.errstate(invalid="ignore"):
-            return x, y, (1 - t) * bowl(problem_on(surface), depth, lattice(x, y)) + t * errors
+            return x, y, (1 - t) * shape + t * errors
     return blurred(surface, window, _sigma(run)) if _sigma(run) else None
 
 

@@ -28,13 +28,13 @@ class Follower(NamedTuple):
 
 @rule("homotopy", "Homotopy")
 class Homotopy(GlobalRule):
-    """Settle in a bowl, and follow its minimum as the bowl turns into E. It may not end at the lowest one."""
+    """Settle in a bowl, and follow its minimum as the bowl turns into E. That may not be the lowest."""
 
     formula = (
         r"H = (1 - t) \, B + t \, E, \quad t: 0 \to 1 \text{ over } 80\% \text{ of the run}",
         r"B = b \, s \operatorname{mean}_i (2 (w_i - \text{middle}_i) / D_i)^2",
         rf"s = \text{{the range of }} E \text{{ over {SAMPLES} random points}}",
-        r"\Delta w_i = -\eta \, D_i^2 \, \partial_i H / s \text{, up to a wall}",
+        r"\Delta w_i = -\eta \, D_i^2 \, \partial_i H / (b s) \text{ up to a wall, from } \eta = n / 32",
         r"\text{if } H \text{ rises: undo, } \eta \leftarrow \eta / 2 \text{; else } \eta \leftarrow 1.2 \eta",
     )
     worked = (
@@ -51,7 +51,7 @@ class Homotopy(GlobalRule):
 
     def prepare(self, problem: Problem, start: Sample) -> Follower:
         zero = jnp.zeros_like(start.error)
-        return Follower(Point(*start, jnp.zeros_like(start.w)), zero + 0.01, zero)
+        return Follower(Point(*start, jnp.zeros_like(start.w)), zero + len(start.w) / 32, zero)
 
     def explore(self, problem: Problem, follower: Follower, turn: Turn) -> tuple[Finding, Follower]:
         here, eta, depth = follower
@@ -70,7 +70,7 @@ class Homotopy(GlobalRule):
 
         bowl_slope = 8 * depth * (here.w - problem.middle) / problem.extent**2 / len(here.w)
         slope = (1 - t) * bowl_slope + t * jnp.where(here.defined, here.gradient, 0)
-        trial = problem.at(problem.clip(here.w - eta * problem.extent**2 * slope * self.steepness / depth))
+        trial = problem.at(problem.clip(here.w - eta * problem.extent**2 * slope / depth))
         falls = height(trial) <= height(here)
 
         found = Sample(trial.w, jnp.where(jnp.isfinite(trial.error), trial.error, jnp.inf))

@@ -2,12 +2,11 @@
 
 from typing import NamedTuple
 
-import jax
 import jax.numpy as jnp
 from jax import Array, lax
 
 from ..settings import setting
-from .linear import gram, solve
+from .linear import solve
 from .newton import FAMILY
 from .problem import Point, Problem
 from .rule import Clock, GradientRule, Step, rule
@@ -57,9 +56,7 @@ class LevenbergMarquardt(GradientRule):
         return jnp.asarray(self.mu, start.w.dtype)
 
     def advance(self, problem: Problem, here: Point, mu: Array, clock: Clock) -> tuple[Step, Array]:
-        assert problem.residuals is not None
-        jacobian = jax.jacfwd(problem.residuals)(here.w)
-        normal_matrix = gram(jacobian)
+        normal_matrix = problem.normal_matrix(here.w)
         half_gradient = here.gradient / 2  # Jᵀe
 
         def attempt(mu: Array) -> tuple[Array, Array, Array]:

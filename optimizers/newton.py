@@ -30,15 +30,13 @@ class Newton(GradientRule):
         help="Added to the curvature in every direction, which shortens the step and turns it downhill",
     )  # fmt: skip
 
-    def model(self, hessian: Array) -> Array:
-        return hessian + self.damping * jnp.eye(len(hessian))
-
-    def jump(self, model: Array, g: Array) -> Array:
-        return -solve(model, g)
+    def jump(self, problem: Problem, here: Point) -> tuple[Array, Array]:
+        """The step, and the curvature of the model that it is made on."""
+        model = problem.hessian(here.w) + self.damping * jnp.eye(len(here.w))
+        return -solve(model, here.gradient), model
 
     def advance(self, problem: Problem, here: Point, memory: Any, clock: Clock) -> tuple[Step, Any]:
-        model = self.model(problem.hessian(here.w))
-        delta = self.jump(model, here.gradient)
+        delta, model = self.jump(problem, here)
         stuck = ~jnp.isfinite(delta).all() | problem.is_lost_in_rounding(delta, here.w)
         return Step(problem.at(here.w + delta), 2, notes={"model_hessian": model}, stuck=stuck), memory
 
@@ -53,8 +51,6 @@ class DiagonalNewton(Newton):
     dead_end = "a weight has no curvature here, so add damping"
     finishes_fast = False
 
-    def model(self, hessian: Array) -> Array:
-        return jnp.where(jnp.eye(len(hessian), dtype=bool), super().model(hessian), 0)
-
-    def jump(self, model: Array, g: Array) -> Array:
-        return jnp.where(g == 0, 0, -g / model.sum(axis=1))
+    def jump(self, problem: Problem, here: Point) -> tuple[Array, Array]:
+        curvature, g = problem.hessian_diagonal(here.w) + self.damping, here.gradient
+        return jnp.where(g == 0, 0, -g / curvature), jnp.where(jnp.eye(len(g), dtype=bool), curvature, 0)

@@ -7,6 +7,8 @@ import jax
 import jax.numpy as jnp
 from jax import Array
 
+from .linear import gram
+
 
 class Point(NamedTuple):
     """Weights, with the error and its gradient there."""
@@ -49,6 +51,14 @@ class Problem(NamedTuple):
 
     def hessian(self, w: Array) -> Array:
         return jax.hessian(self.error)(w)
+
+    def hessian_diagonal(self, w: Array) -> Array:
+        return jnp.where(jnp.eye(len(w), dtype=bool), self.hessian(w), 0).sum(axis=1)
+
+    def normal_matrix(self, w: Array) -> Array:
+        """JᵀJ, for the Jacobian J of the residuals."""
+        assert self.residuals is not None
+        return gram(jax.jacfwd(self.residuals)(w))
 
     def is_lost_in_rounding(self, delta: Array, w: Array) -> Array:
         return (jnp.abs(delta) <= 4 * jnp.finfo(w.dtype).eps * (jnp.abs(w) + self.extent)).all()

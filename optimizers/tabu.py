@@ -22,7 +22,7 @@ class Trail(NamedTuple):
 
 @rule("tabu", "Tabu search")
 class Tabu(GlobalRule):
-    """Always move to the best neighbour, even uphill. Recent places are forbidden, so it cannot slide back."""
+    """Move to the best neighbour, even uphill. Recent places are forbidden, so it cannot slide back."""
 
     formula = (
         r"m \text{ neighbours } w_i + r \, u \, v_i D_i, \; u \sim U(0, 1), \; v_i \sim U(-1, 1)",

@@ -9,7 +9,8 @@ from pydantic import BaseModel, ConfigDict, Field
 
 from ..errors import validated
 from ..experiments.training_curve import smoothed
-from ..experiments.training_recipe import MAX_SEED, Recipe, per_weight_rules
+from ..experiments.training_recipe import MAX_SEED, Recipe
+from ..experiments.training_method import rules_of
 from ..experiments.training_run import Trained, Training
 from ..experiments.training_score import Answers
 from ..experiments.training_verdict import wrecked
@@ -51,7 +52,7 @@ def shut_down() -> None:
 def choices(request: dict[str, Any]) -> dict[str, Any]:
     """What the form offers, and what it opens with."""
     return {
-        "rules": [describe_rule(kind) for kind in per_weight_rules().values()],
+        "rules": [_describe(kind) for kind in rules_of(PerWeightRule).values()],
         "activations": {name: activation.title for name, activation in ACTIVATIONS.items()},
         "schedules": {name: typeset(line) for name, line in SCHEDULE_FORMULAS.items() if name != "constant"},
         "images": {part: len(load_digits(part).labels) for part in get_args(Part)},
@@ -59,6 +60,11 @@ def choices(request: dict[str, Any]) -> dict[str, Any]:
         "form": _form(Recipe(), Recipe().rule),
         "examples": _examples(),
     }
+
+
+def _describe(kind: type[PerWeightRule]) -> dict[str, Any]:
+    described = describe_rule(kind)
+    return {**described, "settings": [one for one in described["settings"] if not one["races_only"]]}
 
 
 def plan(request: dict[str, Any]) -> dict[str, Any]:
@@ -85,7 +91,7 @@ def control(request: dict[str, Any]) -> dict[str, Any]:
 
 def _page_recipe(values: dict[str, Any]) -> Recipe:
     recipe = validated(Recipe, values)
-    recipe.require_within(MAX_PAGE_WEIGHTS, MAX_PAGE_BATCH_VALUES, ", or use the command line")
+    recipe.require_within(MAX_PAGE_WEIGHTS, ", or use the command line")
     return recipe
 
 

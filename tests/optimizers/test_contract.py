@@ -11,7 +11,7 @@ from jax.tree_util import Partial
 from pytest import approx
 
 from errorscape.experiments.problems import problem_on, rule_for
-from errorscape.optimizers import RULES, Problem, Stop, descend, parse_rule
+from errorscape.optimizers import RULES, GlobalRule, Problem, Stop, descend, parse_rule
 from errorscape.optimizers.runner import PAGE
 from errorscape.optimizers.stepping import advance, begin
 from errorscape.surfaces import find_surface
@@ -66,7 +66,9 @@ def test_record_matches_the_surface_and_every_step_has_a_cost(rule):
     assert (np.diff(descent["evaluations"]) >= 1).all()
 
 
-def test_a_run_from_the_minimum_takes_no_step(rule):
+@pytest.mark.parametrize("name", [name for name, kind in RULES.items() if not issubclass(kind, GlobalRule)])
+def test_a_run_from_the_minimum_takes_no_step(name):
+    rule = rule_for(ROSENBROCK, name, {})
     descent = descent_of(rule.adjusted({"weight_decay": 0}) if rule.name == "adamw" else rule, start=(1, 1))
     assert (descent.stop, descent.steps) == (Stop.ARRIVED, 0)
 
@@ -75,9 +77,18 @@ def test_new_settings_starts_and_lengths_never_recompile(rule, compilations):
     descent_of(rule)
     compilations.clear()
     for key, setting in rule.settings().items():
+        if key.endswith("_noise"):
+            continue
         for value in setting.choices or (setting.high, setting.low):
             descent_of(rule.adjusted({key: int(value) if setting.kind == "switch" else value}))
     descent_of(rule, start=(0, 0.5), steps=30_000)
+    assert not compilations
+
+
+def test_noise_compiles_once_for_any_size_seed_and_budget(compilations):
+    descent_of(parse_rule("gd:weight_noise=0.1"))
+    compilations.clear()
+    descend(parse_rule("gd:gradient_noise=2"), problem_on(ROSENBROCK), (0, 0), 50, budget=20, seed=7)
     assert not compilations
 
 
