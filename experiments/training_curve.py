@@ -14,11 +14,15 @@ class Curve:
     def __init__(self, total_steps: int) -> None:
         self.steps = 0
         self._stride = math.ceil(total_steps / MAX_REPORTS)
-        self._sums = np.zeros(MAX_REPORTS)
+        self._sums = np.zeros((3, MAX_REPORTS))
 
-    def extend(self, losses: np.ndarray) -> None:
+    def extend(self, losses: np.ndarray, images_a_step: float = 0, seconds_a_step: float = 0) -> None:
+        reports = (self.steps + np.arange(len(losses))) // self._stride
         # `add.at` adds one value at a time, so the sums do not depend on where chunks end.
-        np.add.at(self._sums, (self.steps + np.arange(len(losses))) // self._stride, losses.astype(float))
+        for sums, values in zip(
+            self._sums, (losses.astype(float), images_a_step, seconds_a_step), strict=True
+        ):
+            np.add.at(sums, reports, values)
         self.steps += len(losses)
 
     @property
@@ -28,7 +32,16 @@ class Curve:
     @property
     def loss(self) -> np.ndarray:
         steps = self.report_steps
-        return self._sums[: len(steps)] / np.diff(steps, prepend=0)
+        return self._sums[0, : len(steps)] / np.diff(steps, prepend=0)
+
+    @property
+    def images(self) -> np.ndarray:
+        """Those seen up to each report."""
+        return self._sums[1, : len(self.report_steps)].cumsum()
+
+    @property
+    def seconds(self) -> np.ndarray:
+        return self._sums[2, : len(self.report_steps)].cumsum()
 
 
 def smoothed(loss: np.ndarray) -> np.ndarray:

@@ -8,15 +8,18 @@ from typing import Any, NamedTuple
 import jax
 import numpy as np
 
-from ..networks import TRAINING_IMAGES, Weights, load_digits
-from ..optimizers import PerWeightRule
+from ..networks import Weights, load_all_digits, load_digits
+from ..networks.initialisation import first_weights, parse_initialisation
+from ..optimizers import Rule
 from ..settings import Value
 from .training_batches import Batches
 from .training_curve import Curve
+from .training_method import phase_ends
+from .training_path import Path, Snapshot
 from .training_recipe import Recipe
 from .training_score import Answers, compile_examiner
-from .training_steps import chunk_capacity, compile_program
-from .training_verdict import judge_loss, overflowed, stopped, wrecked
+from .training_steppers import stepper_for
+from .training_verdict import judge_loss, overflowed, stopped, stuck, wrecked
 from .verdict import Verdict
 
 CHUNK_SECONDS = 0.04  # short enough for a pause to feel instant
@@ -38,19 +41,22 @@ class Progress:
     eta: float  # of the last step, after its schedule
     loss: np.ndarray
     loss_steps: np.ndarray
+    loss_images: np.ndarray  # seen so far, counting every trial of a line search
+    loss_seconds: np.ndarray
     validation_accuracy: tuple[float, ...]
     validation_steps: tuple[int, ...]
     changes: tuple[Change, ...]
+    snapshots: list[Snapshot]  # the first and the latest weights, and a few between
     train_seconds: float
     compile_seconds: float
 
     @property
     def epochs(self) -> float:
-        return self.steps * self.recipe.batch / TRAINING_IMAGES
+        return self.steps * self.recipe.batch / self.recipe.images
 
     @property
     def images_a_second(self) -> float:
-        return self.steps * self.recipe.batch / self.train_seconds if self.steps else 0.0
+        return float(self.loss_images[-1]) / self.train_seconds if self.steps else 0.0
 
 
 @dataclass(frozen=True, repr=False)
@@ -69,7 +75,7 @@ class Trained(Progress):
 
     def as_dict(self) -> dict[str, Any]:
         return {
-            **self.recipe.model_dump(include={"optimizer", "model", "activation", "batch", "seed"}),
+            **self.recipe.model_dump(exclude={"epochs", "steps"}),
             "settings": self.recipe.rule.values(),
             "status": self.status,
             "message": self.message,
@@ -77,6 +83,8 @@ class Trained(Progress):
             "epochs": self.epochs,
             "loss": self.loss.tolist(),
             "loss_steps": self.loss_steps.tolist(),
+            "loss_images": self.loss_images.tolist(),
+            "loss_seconds": self.loss_seconds.tolist(),
             "validation_accuracy": list(self.validation_accuracy),
             "validation_steps": list(self.validation_steps),
             "test_accuracy": self.test_accuracy,
@@ -97,57 +105,73 @@ class Training:
     def __init__(self, recipe: Recipe) -> None:
         self._began = perf_counter()
         self.recipe = recipe
-        self.rule = recipe.rule
-        self._digits = load_digits("training")
+        self.rules = [phase.rule for phase in recipe.phases]  # as steered
+        digits = load_digits("training") if recipe.validation else load_all_digits()
+        # Two streams, so that every network sees the same batches for a seed.
+        for_weights, for_batches = np.random.default_rng(recipe.seed).spawn(2)
+        batches = Batches(np.asarray(digits.labels), recipe.batch, for_batches, recipe.shuffle)
 
         compiling = perf_counter()
-        self._program = compile_program(recipe.network, self.rule.name, recipe.batch)
+        self._steppers = [stepper_for(recipe, phase, digits, batches) for phase in recipe.phases]
         self._examine = compile_examiner(recipe.network)
         self._compile_seconds = perf_counter() - compiling
 
-        # Two streams, so that every network sees the same batches for a seed.
-        for_weights, for_batches = np.random.default_rng(recipe.seed).spawn(2)
-        weights = recipe.network.initial_weights(for_weights)
-        self._state = self._program.first_state(self.rule, weights, recipe.total_steps)
-        self._batches = Batches(TRAINING_IMAGES, recipe.batch, for_batches)
+        self._weights = first_weights(recipe.network, parse_initialisation(recipe.init), for_weights)
+        self._ends = phase_ends(recipe.phases, recipe.total_steps)
+        self._path = Path(recipe.total_steps, self._weights)
         self._curve = Curve(recipe.total_steps)
         self._accuracies: dict[int, float] = {}
         self._changes: list[Change] = []
-        self._train_seconds = 0.0
-        self._steps_a_second = 0.0
-        self._overflowed = False
+        self._eta = getattr(recipe.rule, "eta", 0.0)
+        self._train_seconds = self._steps_a_second = 0.0
+        self._overflowed = self._stuck = False
 
     @property
     def steps(self) -> int:
         return self._curve.steps
 
     @property
+    def phase(self) -> int:
+        """The place of the rule that takes the next step, or that took the last one."""
+        return sum(end <= min(self.steps, self.recipe.total_steps - 1) for end in self._ends)
+
+    @property
+    def rule(self) -> Rule:
+        return self.rules[self.phase]
+
+    @property
     def over(self) -> bool:
-        return self._overflowed or self.steps == self.recipe.total_steps
+        return self._overflowed or self._stuck or self.steps == self.recipe.total_steps
 
     @jax.enable_x64(False)
-    def advance(self, rule: PerWeightRule | None = None, at_most: int | None = None) -> None:
+    def advance(self, rule: Rule | None = None, at_most: int | None = None) -> None:
         """Take a chunk of steps, by default as many as fit in a blink. `rule` may bring new settings."""
         if rule and rule != self.rule:
             self._change_to(rule)
         next_check = min(
             self.steps - self.steps % self._check_stride + self._check_stride, self.recipe.total_steps
         )
+        halt = min(next_check, self._ends[self.phase], self._path.next_step(after=self.steps))
         wanted = at_most or math.ceil(self._steps_a_second * CHUNK_SECONDS) or 1
-        self._take(min(wanted, next_check - self.steps, chunk_capacity(self.recipe.batch)))
+        self._take(min(wanted, halt - self.steps))
         if self.steps == next_check:
             self._validate()
+        if not self._overflowed:
+            self._path.offer(self.steps, self._weights)
 
     def progress(self) -> Progress:
         return Progress(
             recipe=self.recipe,
             steps=self.steps,
-            eta=float(self._state.eta),
+            eta=self._eta,
             loss=self._curve.loss,
             loss_steps=self._curve.report_steps,
+            loss_images=self._curve.images,
+            loss_seconds=self._curve.seconds,
             validation_accuracy=tuple(self._accuracies.values()),
             validation_steps=tuple(self._accuracies),
             changes=tuple(self._changes),
+            snapshots=self._path.up_to(0 if self._overflowed else self.steps, self._weights),
             train_seconds=self._train_seconds,
             compile_seconds=self._compile_seconds,
         )
@@ -157,15 +181,16 @@ class Training:
         """Score the run. This is the only use of the test images."""
         if not self._overflowed and self.steps not in self._accuracies:
             self._validate()
-        weights = None if self._overflowed else self._state.weights
-        test = self._examine(weights, load_digits("test")) if weights else None
+        test = None if self._overflowed else self._examine(self._weights, load_digits("test"))
+        if test and not test.finite:
+            self._overflowed, test = True, None
         verdict = self._verdict()
         return Trained(
             **vars(self.progress()),
             status=verdict.status,
             message=verdict.message,
             total_seconds=perf_counter() - self._began,
-            weights=weights,
+            weights=self._weights if test else None,
             test=test,
         )
 
@@ -175,32 +200,33 @@ class Training:
         total = self.recipe.total_steps
         return math.ceil(max(min(self.recipe.steps_an_epoch, total / 20), total / 200))
 
-    def _take(self, count: int) -> None:
-        began = perf_counter()
-        batches = np.zeros((chunk_capacity(self.recipe.batch), self.recipe.batch), np.int32)
-        batches[:count] = self._batches.deal(count)
-        self._state, all_losses = self._program.take_steps(
-            self.rule, self._state, self._digits, batches, count
-        )
-        losses = np.asarray(all_losses)[:count]
+    def _take(self, at_most: int) -> None:
+        began, stepper = perf_counter(), self._steppers[self.phase]
+        if self.steps in (0, *self._ends):
+            stepper.begin(self.rule, self._weights, self._ends[self.phase] - self.steps)
+        chunk = stepper.take(self.rule, at_most)
         seconds = perf_counter() - began
+        self._weights, self._eta = chunk.weights, chunk.eta
+        self._stuck = chunk.stuck and self._ends[self.phase] == self.recipe.total_steps
         self._train_seconds += seconds
-        self._steps_a_second = count / seconds
+        self._steps_a_second = len(chunk.losses) / seconds
 
-        finite_so_far = np.logical_and.accumulate(np.isfinite(losses))
-        self._curve.extend(losses[finite_so_far])
+        finite_so_far = np.logical_and.accumulate(np.isfinite(chunk.losses))
+        self._curve.extend(chunk.losses[finite_so_far], chunk.images_a_step, 1 / self._steps_a_second)
         self._overflowed = not finite_so_far[-1]
 
     def _validate(self) -> None:
-        answers = self._examine(self._state.weights, load_digits("validation"))
+        if not self.recipe.validation:
+            return
+        answers = self._examine(self._weights, load_digits("validation"))
         if answers.finite:
             self._accuracies[self.steps] = answers.accuracy
         else:
             self._overflowed = True
 
-    def _change_to(self, rule: PerWeightRule) -> None:
+    def _change_to(self, rule: Rule) -> None:
         moved = {key: value for key, value in rule.values().items() if value != self.rule.values()[key]}
-        self.rule = rule
+        self.rules[self.phase] = rule
         # A drag sends many values. Those that fall close together make one mark.
         earlier = Change(self.steps, {})
         if self._changes and self.steps - self._changes[-1].step < self.recipe.total_steps / 20:
@@ -212,6 +238,8 @@ class Training:
             return overflowed(self.steps)
         if verdict := wrecked(self._curve.loss, list(self._accuracies.values())):
             return verdict
+        if self._stuck:
+            return stuck(self.rule, self.steps)
         if not self.over:
             return stopped(self.steps, self.recipe.total_steps)
         return judge_loss(self._curve.loss)

@@ -8,7 +8,7 @@ import jax
 import numpy as np
 from jax import Array
 
-from ..networks import CLASSES, MLP, PIXELS, Digits, Weights, to_inputs
+from ..networks import CLASSES, PIXELS, Digits, Network, Weights, to_inputs
 
 PIECE = 1000  # images at a time, which bounds memory. It divides the validation and test sets.
 
@@ -50,7 +50,7 @@ class Answers:
 
 
 @lru_cache(maxsize=32)
-def compile_examiner(network: MLP) -> Callable[[Weights, Digits], Answers]:
+def compile_examiner(network: Network) -> Callable[[Weights, Digits], Answers]:
     def log_probabilities(weights: Weights, images: Array) -> Array:
         return jax.nn.log_softmax(network.scores(weights, to_inputs(images)))
 

@@ -1,8 +1,9 @@
-"""The compiled part of training: a chunk of steps in one loop."""
+"""Training on batches with a per-weight rule: a chunk of steps in one compiled loop."""
 
 from collections.abc import Callable
 from dataclasses import replace
 from functools import lru_cache, partial
+from itertools import starmap
 from typing import Any, NamedTuple
 
 import jax
@@ -10,10 +11,12 @@ import jax.numpy as jnp
 import numpy as np
 from jax import Array, lax
 
-from ..networks import MLP, Digits, Weights, cross_entropy, load_digits, to_inputs
+from ..networks import TRAINING_IMAGES, Digits, Network, Weights
 from ..optimizers import RULES, PerWeightRule
+from ..optimizers.per_weight import Move
 from ..optimizers.rule import Clock
 from ..optimizers.schedules import Trend
+from .training_gradient import digits_shapes, error_and_gradient
 
 
 class State(NamedTuple):
@@ -25,13 +28,14 @@ class State(NamedTuple):
     eta: Array  # of the last step
     trend: Trend
     epoch_loss: Array  # summed so far
+    layer_factors: Array  # on η
 
 
-def first_state(rule: PerWeightRule, weights: Weights, steps: int) -> State:
+def first_state(rule: PerWeightRule, weights: Weights, steps: int, layer_factors: Array) -> State:
     zero = jnp.zeros((), jnp.float32)
     memories = [rule.fresh(w) for w in jax.tree.leaves(weights)]
     clock = Clock(jnp.zeros((), jnp.int32), jnp.asarray(steps, jnp.int32))
-    return State(weights, memories, clock, zero + rule.eta, Trend.unknown(), zero)
+    return State(weights, memories, clock, zero + rule.eta, Trend.unknown(), zero, layer_factors)
 
 
 def follow_schedule(rule: PerWeightRule, state: State, loss: Array, steps_an_epoch: int) -> State:
@@ -44,30 +48,30 @@ def follow_schedule(rule: PerWeightRule, state: State, loss: Array, steps_an_epo
 
 
 def take_step(
-    network: MLP, rule: PerWeightRule, state: State, digits: Digits, batch: Array
+    network: Network, rule: PerWeightRule, state: State, digits: Digits, batch: Array
 ) -> tuple[State, Array]:
     """One step on the images whose numbers are in `batch`. Also returns their loss before it."""
-    inputs, labels = to_inputs(digits.images[batch]), digits.labels[batch]
     arrays, layout = jax.tree.flatten(state.weights)
     as_layers = partial(jax.tree.unflatten, layout)
-
-    def error(arrays: list[Array]) -> Array:
-        return cross_entropy(network.scores(as_layers(arrays), inputs), labels)
-
-    loss, gradients = jax.value_and_grad(error)(list(map(rule.probe, arrays, state.memories)))
+    probe = as_layers(map(rule.probe, arrays, state.memories))
+    loss, gradient = error_and_gradient(network, probe, digits, batch)
     state = follow_schedule(rule, state, loss, steps_an_epoch=-(-len(digits.labels) // len(batch)))
-    update = replace(rule, eta=state.eta).update  # type: ignore[arg-type]
-    moves, memories = zip(*map(update, arrays, gradients, state.memories), strict=True)
+
+    def update(place: int, g: Array) -> tuple[Move, Any]:
+        eta = state.eta * state.layer_factors[place // 2]  # a layer has two arrays: w and b
+        return replace(rule, eta=eta).update(arrays[place], g, state.memories[place])  # type: ignore[arg-type]
+
+    moves, memories = zip(*starmap(update, enumerate(jax.tree.leaves(gradient))), strict=True)
     # Adding this zero saves up to a third of the time. XLA does not vectorise a lone addition in place,
     # and it copies weights unless their update waits for the end of backpropagation.
-    zero = 0 * as_layers(gradients)[0].b.sum()
+    zero = 0 * gradient[0].b.sum()
     arrays = [w + move.delta + zero for w, move in zip(arrays, moves, strict=True)]
     clock = state.clock._replace(step=state.clock.step + 1)
     return state._replace(weights=as_layers(arrays), memories=list(memories), clock=clock), loss
 
 
 def take_steps(
-    network: MLP, rule: PerWeightRule, state: State, digits: Digits, batches: Array, count: Array
+    network: Network, rule: PerWeightRule, state: State, digits: Digits, batches: Array, count: Array
 ) -> tuple[State, Array]:
     """One step on each of the first `count` rows of `batches`. Also returns each step's loss."""
 
@@ -86,16 +90,19 @@ def chunk_capacity(batch: int) -> int:
 class Program(NamedTuple):
     """One network, kind of rule and batch size, compiled. A rule's settings are arguments."""
 
-    first_state: Callable[[PerWeightRule, Weights, int], State]
+    first_state: Callable[[PerWeightRule, Weights, int, np.ndarray], State]
     take_steps: Callable[[PerWeightRule, State, Digits, np.ndarray, int], tuple[State, Array]]
 
 
 @lru_cache(maxsize=32)
-def compile_program(network: MLP, rule_name: str, batch: int) -> Program:
+def compile_program(network: Network, rule_name: str, batch: int, images: int = TRAINING_IMAGES) -> Program:
     rule = RULES[rule_name]()
-    begin = jax.jit(first_state, donate_argnames="weights").lower(rule, network.weight_shapes, 1)
+    shapes = network.weight_shapes
+    begin = jax.jit(first_state, donate_argnames="weights").lower(
+        rule, shapes, 1, np.ones(len(shapes), np.float32)
+    )
     batches = np.zeros((chunk_capacity(batch), batch), np.int32)
     loop = jax.jit(partial(take_steps, network), donate_argnames="state")
-    advance = loop.lower(rule, begin.out_info, load_digits("training"), batches, 1)
+    advance = loop.lower(rule, begin.out_info, digits_shapes(images), batches, 1)
     widest_vectors: dict[str, Any] = {"xla_cpu_prefer_vector_width": 512}
     return Program(begin.compile(), advance.compile(widest_vectors))

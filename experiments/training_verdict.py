@@ -6,6 +6,7 @@ from collections.abc import Sequence
 import numpy as np
 
 from ..networks import CLASSES
+from ..optimizers import Rule
 from ..wording import counted
 from .verdict import Verdict
 
@@ -21,6 +22,10 @@ def overflowed(steps: int) -> Verdict:
 
 def stopped(steps: int, total_steps: int) -> Verdict:
     return Verdict("stopped", f"Stopped after {steps:,} of {counted(total_steps, 'step')}")
+
+
+def stuck(rule: Rule, steps: int) -> Verdict:
+    return Verdict("stalled", f"Stalled after {counted(steps, 'step')}: {rule.dead_end}")
 
 
 def wrecked(loss: np.ndarray, validation_accuracy: Sequence[float]) -> Verdict | None:

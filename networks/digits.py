@@ -13,7 +13,8 @@ from jax import Array
 SIDE = 28
 PIXELS = SIDE * SIDE
 CLASSES = 10
-TRAINING_IMAGES = 55_000  # the other 5,000 of MNIST's 60,000 are for validation
+ALL_IMAGES = 60_000
+TRAINING_IMAGES = 55_000  # the other 5,000 are for validation
 
 Part = Literal["training", "validation", "test"]
 
@@ -31,6 +32,13 @@ def to_inputs(images: Array) -> Array:
 
 def load_digits(part: Part) -> Digits:
     return _load_parts()[part]
+
+
+@cache
+def load_all_digits() -> Digits:
+    """The training and the validation images together."""
+    parts = zip(load_digits("training"), load_digits("validation"), strict=True)
+    return Digits(*(jax.device_put(np.concatenate(pair)) for pair in parts))
 
 
 @cache

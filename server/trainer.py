@@ -38,6 +38,7 @@ class Job:
                 return
             try:
                 training.advance(self.rule)
+                self.rule = training.rule if training.rule.name != self.rule.name else self.rule
                 self.latest = training.finish() if training.over else training.progress()
             except Exception:
                 logging.getLogger(__name__).exception("A training run failed")

@@ -9,8 +9,8 @@ from pydantic import BaseModel, ConfigDict, Field
 
 from ..errors import validated
 from ..experiments.training_curve import smoothed
-from ..experiments.training_recipe import MAX_SEED, Recipe
 from ..experiments.training_method import rules_of
+from ..experiments.training_recipe import MAX_SEED, Recipe
 from ..experiments.training_run import Trained, Training
 from ..experiments.training_score import Answers
 from ..experiments.training_verdict import wrecked
