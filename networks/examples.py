@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from .scaling import Scale, scale_of
+from ..scaling import Scale, scale_of
 
 
 class Rows(NamedTuple):

@@ -8,11 +8,11 @@ import numpy as np
 from jax import Array
 
 from ..errors import InputError, quoted, unknown
+from ..scaling import Scale, scale_of
 from .activations import ACTIVATIONS
 from .digits import load_digits
 from .lenet5 import LeNet5
 from .mlp import MLP, Weights, parse_model
-from .scaling import Scale, scale_of
 
 PIXEL_SCALINGS = {
     "unit": "0 to 1",
@@ -53,10 +53,29 @@ def parse_network(spec: str, activation: str = "relu", scaling: str = "unit") ->
     name = spec.strip().lower()
     if name != "lenet5" and not name.startswith("mlp:"):
         raise InputError(
-            f"There is no model {quoted(spec)}. Give lenet5, or mlp: and its hidden layers, such as mlp:300,100."
+            f"There is no model {quoted(spec)}. "
+            "Give lenet5, or mlp: and its hidden layers, such as mlp:300,100."
         )
     plain = LeNet5(activation) if name == "lenet5" else parse_model(spec, activation)
     return plain if scaling == "unit" else Rescaled(plain, scaling)
+
+
+def hidden_outputs(network: Network, weights: Weights, x: Array) -> list[Array]:
+    """What each hidden layer hands on. A network cut off after a full layer gives that layer's sums."""
+    if isinstance(network, Rescaled):
+        return hidden_outputs(network.plain, weights, network.rescale(x))
+
+    def after(depth: int) -> Array:
+        if isinstance(network, LeNet5) and depth <= convolution_count(network):
+            return network._features(weights[:depth], x)
+        return ACTIVATIONS[network.activation].apply(network.scores(weights[:depth], x))
+
+    return [after(depth) for depth in range(1, len(weights))]
+
+
+def convolution_count(network: Network) -> int:
+    """They are the first layers."""
+    return 2 if isinstance(network.plain if isinstance(network, Rescaled) else network, LeNet5) else 0
 
 
 @cache

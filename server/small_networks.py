@@ -14,9 +14,9 @@ from ..experiments.fit_recipe import TABLE_HIDDEN, TABLE_STEPS, Contest, FitReci
 from ..experiments.fit_seeds import many_seeds
 from ..networks.activations import ACTIVATIONS
 from ..networks.objective import LOSSES
-from ..networks.scaling import SCALINGS
 from ..networks.toys import TOYS
 from ..optimizers import RULES, Rule
+from ..scaling import SCALINGS
 from .describe import describe_rule
 from .slices import Report, Slices, Work
 from .uploads import Token, table_of

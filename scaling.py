@@ -2,7 +2,7 @@
 
 from typing import Any, NamedTuple
 
-from ..errors import unknown
+from .errors import unknown
 
 SCALINGS = {"raw": "Raw", "standardised": "Standardised", "normalised": "[−1, 1]"}
 
