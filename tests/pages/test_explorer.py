@@ -104,10 +104,10 @@ def test_the_drawn_minimum_and_the_end_of_the_path_are_where_the_axes_say(explor
     page = explorer("formula=(x-1)^2%2B10(y%2B2)^2&domain=-4,3,-3,0.5&start=-3,0&optimizer=gd:eta=0.04")
     expect(page.locator(".verdict")).to_contain_text("(1, −2)")
     minimum = pixel_by_ticks(page, 1, -2)
-    ink = pixels_of(page, INK, ".stage .area")
+    ink = pixels_of(page, INK, ".stage .area:visible")
     star = ink[np.hypot(*(ink - minimum).T) < 40]
     assert star.mean(axis=0) == pytest.approx(minimum, abs=2.5)
-    assert np.hypot(*(pixels_of(page, FIRST_COLOUR, ".stage .area") - minimum).T).min() < 9
+    assert np.hypot(*(pixels_of(page, FIRST_COLOUR, ".stage .area:visible") - minimum).T).min() < 9
 
 
 def test_a_click_or_an_arrow_key_moves_the_start(explorer):
@@ -237,11 +237,11 @@ def test_a_phone_shows_the_map_and_eta_together_and_takes_a_tap(explorer):
 
 def test_the_picture_follows_the_theme(explorer):
     page = explorer(color_scheme="dark")
-    assert len(pixels_of(page, (0xFF, 0x94, 0x40), ".stage .area")) > 500
+    assert len(pixels_of(page, (0xFF, 0x94, 0x40), ".stage .area:visible")) > 500
     before = paths(page)
     page.emulate_media(color_scheme="light")
     wait_for_new_paths(page, before)
-    assert len(pixels_of(page, FIRST_COLOUR, ".stage .area")) > 500
+    assert len(pixels_of(page, FIRST_COLOUR, ".stage .area:visible")) > 500
 
 
 def test_a_wrong_formula_is_pointed_at_and_the_last_good_surface_stays(explorer):
