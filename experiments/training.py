@@ -1,10 +1,26 @@
 """Train a network on MNIST."""
 
 from collections.abc import Callable
+from typing import TypedDict, Unpack
 
 from ..errors import validated
+from .training_finder import EtaTrials, try_etas
 from .training_recipe import Recipe
 from .training_run import Progress, Trained, Training
+
+
+class Options(TypedDict, total=False):
+    """The rest of a `Recipe`. Whatever is left out is as on the MNIST page."""
+
+    activation: str
+    init: str | float
+    scaling: str
+    batch: int | str
+    shuffle: str
+    validation: bool
+    epochs: float
+    steps: int
+    seed: int
 
 
 def follow(recipe: Recipe, watch: Callable[[Progress], None] | None = None) -> Trained:
@@ -20,25 +36,17 @@ def train(
     model: str | None = None,
     optimizer: str | None = None,
     *,
-    activation: str | None = None,
-    batch: int | None = None,
-    epochs: float | None = None,
-    steps: int | None = None,
-    seed: int | None = None,
     watch: Callable[[Progress], None] | None = None,
+    **options: Unpack[Options],
 ) -> Trained:
-    """Train a model such as `"mlp:300,100"` with an optimizer such as `"momentum:eta=0.05"`.
+    """Train a model such as `"mlp:300,100"` or `"lenet5"` with an optimizer such as `"momentum:eta=0.05"`.
 
-    Whatever is left out is as on the MNIST page. `watch` is called with the progress many times a second.
-    Bad input raises `InputError`.
+    Runs with one seed start from the same weights and see the same batches. `watch` is called with the
+    progress many times a second. Bad input raises `InputError`.
     """
-    given = {
-        "model": model,
-        "optimizer": optimizer,
-        "activation": activation,
-        "batch": batch,
-        "epochs": epochs,
-        "steps": steps,
-        "seed": seed,
-    }
-    return follow(validated(Recipe, given), watch)
+    return follow(validated(Recipe, {"model": model, "optimizer": optimizer, **options}), watch)
+
+
+def find_eta(model: str | None = None, optimizer: str | None = None, **options: Unpack[Options]) -> EtaTrials:
+    """The loss after a short run at each of many step sizes. `steps` sets how short."""
+    return try_etas(validated(Recipe, {"model": model, "optimizer": optimizer, **options}))

@@ -6,9 +6,9 @@ from itertools import pairwise
 from typing import NamedTuple
 
 from ..errors import InputError, quoted
-from ..optimizers import RULES, PerWeightRule, Rule, find_rule
+from ..optimizers import RULES, Rule, find_rule
 from ..optimizers.searching import Searching
-from ..settings import Setting, spell, split_spec
+from ..settings import Setting, split_spec
 
 MAX_PHASES = 3
 UNTIL = Setting(name="share of the run", help="Where the next rule takes over", low=0.001, high=0.999)
@@ -20,13 +20,6 @@ class Phase(NamedTuple):
     rule: Rule
     until: float  # share of the run at which it ends
     layer_factors: tuple[float, ...]  # each layer's η over the first layer's
-
-    @property
-    def layer_etas(self) -> str:
-        """As `eta=` takes them, or nothing if the layers share one η."""
-        if set(self.layer_factors) == {1} or not isinstance(self.rule, PerWeightRule):
-            return ""
-        return "/".join(spell(float(f"{self.rule.eta * factor:.12g}")) for factor in self.layer_factors)
 
 
 def rules_of(kind: type[Rule]) -> dict[str, type[Rule]]:

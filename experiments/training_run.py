@@ -8,17 +8,16 @@ from typing import Any, NamedTuple
 import jax
 import numpy as np
 
-from ..networks import Weights, load_all_digits, load_digits
-from ..networks.initialisation import first_weights, parse_initialisation
+from ..networks import Weights, load_digits
 from ..optimizers import Rule
 from ..settings import Value
-from .training_batches import Batches
 from .training_curve import Curve
+from .training_layers import Inside, look_inside
 from .training_method import phase_ends
 from .training_path import Path, Snapshot
 from .training_recipe import Recipe
 from .training_score import Answers, compile_examiner
-from .training_steppers import stepper_for
+from .training_steppers import first_weights_and_steppers, training_digits
 from .training_verdict import judge_loss, overflowed, stopped, stuck, wrecked
 from .verdict import Verdict
 
@@ -57,6 +56,10 @@ class Progress:
     @property
     def images_a_second(self) -> float:
         return float(self.loss_images[-1]) / self.train_seconds if self.steps else 0.0
+
+    def layers(self) -> Inside:
+        """Each layer's outputs and gradient size, at the latest weights."""
+        return look_inside(self.recipe.network, self.snapshots[-1].weights)
 
 
 @dataclass(frozen=True, repr=False)
@@ -106,17 +109,13 @@ class Training:
         self._began = perf_counter()
         self.recipe = recipe
         self.rules = [phase.rule for phase in recipe.phases]  # as steered
-        digits = load_digits("training") if recipe.validation else load_all_digits()
-        # Two streams, so that every network sees the same batches for a seed.
-        for_weights, for_batches = np.random.default_rng(recipe.seed).spawn(2)
-        batches = Batches(np.asarray(digits.labels), recipe.batch, for_batches, recipe.shuffle)
+        training_digits(recipe)  # loading is no part of compiling
 
         compiling = perf_counter()
-        self._steppers = [stepper_for(recipe, phase, digits, batches) for phase in recipe.phases]
+        self._weights, self._steppers = first_weights_and_steppers(recipe, recipe.phases)
         self._examine = compile_examiner(recipe.network)
         self._compile_seconds = perf_counter() - compiling
 
-        self._weights = first_weights(recipe.network, parse_initialisation(recipe.init), for_weights)
         self._ends = phase_ends(recipe.phases, recipe.total_steps)
         self._path = Path(recipe.total_steps, self._weights)
         self._curve = Curve(recipe.total_steps)
@@ -171,7 +170,9 @@ class Training:
             validation_accuracy=tuple(self._accuracies.values()),
             validation_steps=tuple(self._accuracies),
             changes=tuple(self._changes),
-            snapshots=self._path.up_to(0 if self._overflowed else self.steps, self._weights),
+            snapshots=self._path.snapshots
+            if self._overflowed
+            else self._path.up_to(self.steps, self._weights),
             train_seconds=self._train_seconds,
             compile_seconds=self._compile_seconds,
         )

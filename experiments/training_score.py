@@ -38,6 +38,10 @@ class Answers:
         return float((self.guesses == self.labels).mean())
 
     @property
+    def loss(self) -> float:
+        return float(-self.log_probabilities[np.arange(len(self.labels)), self.labels].mean(dtype=float))
+
+    @property
     def confusion(self) -> np.ndarray:
         """Row i, column j counts the images of digit i that were read as j."""
         pairs = self.labels * CLASSES + self.guesses

@@ -1,10 +1,12 @@
 """Take one phase's steps, on batches or on the whole set, so that a run can treat both alike."""
 
+from collections.abc import Sequence
 from typing import Any, NamedTuple
 
 import numpy as np
 
-from ..networks import Digits, Weights
+from ..networks import Digits, Weights, load_all_digits, load_digits
+from ..networks.initialisation import first_weights, parse_initialisation
 from .training_batches import Batches
 from .training_method import Phase, needs_whole_set
 from .training_recipe import Recipe
@@ -53,10 +55,22 @@ class SearchStepper:
         return Chunk(np.array([loss]), self._state.weights, float(alpha), images, bool(stuck))
 
 
-def stepper_for(
-    recipe: Recipe, phase: Phase, digits: Digits, batches: Batches
-) -> BatchStepper | SearchStepper:
-    """This compiles."""
-    if needs_whole_set(phase.rule):
-        return SearchStepper(recipe, phase, digits)
-    return BatchStepper(recipe, phase, digits, batches)
+Stepper = BatchStepper | SearchStepper
+
+
+def training_digits(recipe: Recipe) -> Digits:
+    return load_digits("training") if recipe.validation else load_all_digits()
+
+
+def first_weights_and_steppers(recipe: Recipe, phases: Sequence[Phase]) -> tuple[Weights, list[Stepper]]:
+    """This compiles. The steppers draw on one stream of batches."""
+    digits = training_digits(recipe)
+    # Two streams, so that every network sees the same batches for a seed.
+    for_weights, for_batches = np.random.default_rng(recipe.seed).spawn(2)
+    batches = Batches(np.asarray(digits.labels), recipe.batch, for_batches, recipe.shuffle)
+    return first_weights(recipe.network, parse_initialisation(recipe.init), for_weights), [
+        SearchStepper(recipe, phase, digits)
+        if needs_whole_set(phase.rule)
+        else BatchStepper(recipe, phase, digits, batches)
+        for phase in phases
+    ]

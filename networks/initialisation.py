@@ -9,9 +9,8 @@ import numpy as np
 
 from ..errors import InputError, quoted
 from .convolution import KERNEL
-from .lenet5 import LeNet5
 from .mlp import Weights
-from .models import Network
+from .models import Network, convolution_count
 
 LARGEST_REACH = 1000
 
@@ -47,11 +46,10 @@ def parse_initialisation(text: str) -> Initialisation:
 
 def first_weights(network: Network, init: Initialisation, random: np.random.Generator) -> Weights:
     """The network's own draw, stretched, so that initialisations differ in nothing but their scale."""
-    convolutions = 2 if isinstance(getattr(network, "plain", network), LeNet5) else 0
     layers = []
     for place, layer in enumerate(network.initial_weights(random)):
         units, fan_in = layer.w.shape
-        fan_out = units * KERNEL**2 if place < convolutions else units
+        fan_out = units * KERNEL**2 if place < convolution_count(network) else units
         stretch = np.float32(init.reach(fan_in, fan_out) * math.sqrt(fan_in))
         layers.append(layer._replace(w=jnp.array(stretch * np.asarray(layer.w))))
     return layers

@@ -10,7 +10,7 @@ from starlette.concurrency import run_in_threadpool
 from starlette.websockets import WebSocket, WebSocketDisconnect
 
 from ..errors import InputError
-from . import explorer, maps, small_networks, study, training
+from . import explorer, finished_runs, maps, network, small_networks, study, training
 from .origin import is_from_our_page
 from .wire import encode
 
@@ -27,7 +27,12 @@ HANDLERS: dict[str, Callable[[dict[str, Any]], dict[str, Any]]] = {
     "success": maps.success,
     "training choices": training.choices,
     "training plan": training.plan,
+    "training eta": training.try_eta,
     "training": training.control,
+    "finished runs": finished_runs.visit,
+    "read drawing": network.read_drawing,
+    "network start work": network.start,
+    "network next slice": network.go_on,
     "study opening": study.opening,
     "study": study.control,
     "small-network choices": small_networks.choices,

@@ -2,42 +2,64 @@
 
 from collections.abc import Callable
 from functools import cache
+from threading import Lock
 from typing import Any, Literal, get_args
 
+import jax
 import numpy as np
 from pydantic import BaseModel, ConfigDict, Field
 
-from ..errors import validated
-from ..experiments.training_curve import smoothed
-from ..experiments.training_method import rules_of
+from ..errors import InputError, validated
+from ..experiments.training_batches import SHUFFLES
+from ..experiments.training_finder import ETAS, FEWEST_STEPS, TRIAL_IMAGES, loss_after_trial, trial_steps
+from ..experiments.training_layers import look_inside
+from ..experiments.training_method import MAX_PHASES, rules_of, searches_lines
 from ..experiments.training_recipe import MAX_SEED, Recipe
-from ..experiments.training_run import Trained, Training
-from ..experiments.training_score import Answers
-from ..experiments.training_verdict import wrecked
-from ..networks import ACTIVATIONS, CLASSES, Layer, Part, load_digits
-from ..optimizers import PerWeightRule
-from ..optimizers.schedules import SCHEDULE_FORMULAS
-from .describe import describe_rule, typeset
-from .trainer import Job, Trainer
+from ..experiments.training_run import Training
+from ..networks import ACTIVATIONS, CLASSES, Part, load_digits
+from ..networks.initialisation import INITIALISATIONS, LARGEST_REACH
+from ..networks.models import PIXEL_SCALINGS
+from ..optimizers import GradientRule, Rule
+from .describe import describe_rule, describe_schedules
+from .trainer import MAX_RUNS, Trainer, require_room
+from .training_job import Job
+from .training_reports import form_of, racer_of, report
 
-# Lower than the command line's, so that one step stays brief and the server under 1 GB.
-MAX_PAGE_WEIGHTS = 3_000_000
-MAX_PAGE_BATCH_VALUES = 16_000_000
-
-MISTAKES_SHOWN = 15
-UNITS_SHOWN = 20
+MAX_PAGE_WEIGHTS = 3_000_000  # lower than the command line's, so that a step stays brief and the server small
 EXAMPLES_A_DIGIT = 3
 
 trainer = Trainer()
+_on_the_side = Lock()  # one η trial or look at the layers at a time, however many pages ask
 
 
-class Request(BaseModel):
+class Race(BaseModel):
     model_config = ConfigDict(extra="forbid")
 
+    recipe: dict[str, Any] = {}  # what the racers share
+    optimizers: list[str | None] = Field([None], min_length=1, max_length=MAX_RUNS)
+
+    def recipe_for(self, optimizer: str | None) -> Recipe:
+        """A line search takes the whole set, whatever the others' batch."""
+        whole_set = {"batch": "all"} if optimizer and searches_lines(optimizer) else {}
+        recipe = validated(Recipe, {**self.recipe, "optimizer": optimizer, **whole_set})
+        recipe.require_within(MAX_PAGE_WEIGHTS, ", or use the command line")
+        return recipe
+
+
+class Request(Race):
     token: str = Field(min_length=16, max_length=64)
-    action: Literal["watch", "start", "pause", "resume", "stop", "steer"] = "watch"
-    recipe: dict[str, Any] = {}  # for start
-    values: dict[str, object] = {}  # for steer
+    action: Literal["watch", "start", "pause", "resume", "stop", "steer", "remove", "clear", "layers"] = (
+        "watch"
+    )
+    run: str = Field("", max_length=64)  # for steer, remove and layers
+    phases: list[dict[str, object]] = Field([], max_length=MAX_PHASES)  # each rule's settings, for steer
+    known: list[str] = Field(
+        [], max_length=MAX_RUNS
+    )  # ended runs that the page has, which are not sent again
+
+
+class Trial(Race):
+    eta: float
 
 
 def warm_up() -> None:
@@ -51,48 +73,108 @@ def shut_down() -> None:
 
 def choices(request: dict[str, Any]) -> dict[str, Any]:
     """What the form offers, and what it opens with."""
+    default, device = Recipe(), jax.devices()[0]
     return {
-        "rules": [_describe(kind) for kind in rules_of(PerWeightRule).values()],
-        "activations": {name: activation.title for name, activation in ACTIVATIONS.items()},
-        "schedules": {name: typeset(line) for name, line in SCHEDULE_FORMULAS.items() if name != "constant"},
+        "rules": [_describe(kind) for kind in rules_of(GradientRule).values()],
+        "menus": {
+            "kind": {"mlp": "MLP", "lenet5": "LeNet-5"},
+            "activation": {name: activation.title for name, activation in ACTIVATIONS.items()},
+            "init": {name: init.title for name, init in INITIALISATIONS.items()},
+            "scaling": PIXEL_SCALINGS,
+            "shuffle": SHUFFLES,
+        },
+        "schedules": describe_schedules(),
         "images": {part: len(load_digits(part).labels) for part in get_args(Part)},
-        "largest_seed": MAX_SEED,
-        "form": _form(Recipe(), Recipe().rule),
+        "most": {"seed": MAX_SEED, "racers": MAX_RUNS, "phases": MAX_PHASES, "reach": LARGEST_REACH},
+        "form": form_of(default),
+        "racer": racer_of(default.phases, [default.rule]),
+        "etas": ETAS,
+        "device": "CPU" if device.platform == "cpu" else device.device_kind,
         "examples": _examples(),
     }
 
 
-def _describe(kind: type[PerWeightRule]) -> dict[str, Any]:
-    described = describe_rule(kind)
-    return {**described, "settings": [one for one in described["settings"] if not one["races_only"]]}
-
-
 def plan(request: dict[str, Any]) -> dict[str, Any]:
-    """Check a recipe as it is typed."""
-    recipe = _page_recipe(request)
-    network = recipe.network
-    return {"widths": network.widths, "weights": network.weight_count, "steps": recipe.total_steps}
+    """Check a race as it is typed. A fault in the shared choices is refused, and a racer's is listed."""
+    race = validated(Race, request)
+    shared = race.recipe_for("gd")
+    refusals: list[str | None] = []
+    recipes: list[Recipe] = []
+    for optimizer in race.optimizers:
+        try:
+            recipes.append(race.recipe_for(optimizer))
+            require_room(recipes)
+            refusals.append(None)
+        except InputError as refusal:
+            refusals.append(str(refusal))
+    network = shared.network
+    sizes = {"widths": network.widths, "weights": network.weight_count, "steps": shared.total_steps}
+    return sizes | {"refusals": refusals}
 
 
 def control(request: dict[str, Any]) -> dict[str, Any]:
-    """Act on the browser's run, and say how it stands. `run` is null if there is none."""
+    """Act on the browser's runs, and say how they stand."""
     asked = validated(Request, request)
+
+    def steer(job: Job) -> None:
+        for phase, values in enumerate(asked.phases if job.id == asked.run else []):
+            job.steer(values, phase)
+
+    if asked.action == "layers":
+        return _layers(asked)
     if asked.action == "start":
-        trainer.start(asked.token, _page_recipe(asked.recipe))
+        trainer.race(asked.token, [asked.recipe_for(optimizer) for optimizer in asked.optimizers])
+    elif asked.action in ("remove", "clear"):
+        trainer.remove(asked.token, lambda job: job.id == asked.run if asked.run else not job.live)
+    elif asked.action in ("pause", "stop"):
+        # All halt together, before any is waited for or scored.
+        trainer.visit(asked.token, lambda job: setattr(job, "paused", True))
     acts: dict[str, Callable[[Job], None]] = {
         "pause": Job.pause,
         "resume": Job.resume,
         "stop": Job.stop,
-        "steer": lambda job: job.steer(asked.values),
+        "steer": steer,
     }
-    job = trainer.visit(asked.token, acts.get(asked.action))
-    return {"run": _report(job) if job else None}
+    trainer.visit(asked.token, acts.get(asked.action))
+    return {
+        "runs": [
+            {"id": job.id} if job.id in asked.known else report(job) for job in trainer.jobs(asked.token)
+        ]
+    }
 
 
-def _page_recipe(values: dict[str, Any]) -> Recipe:
-    recipe = validated(Recipe, values)
-    recipe.require_within(MAX_PAGE_WEIGHTS, ", or use the command line")
-    return recipe
+def try_eta(request: dict[str, Any]) -> dict[str, Any]:
+    """One point of the η finder. The page asks for one after another, so leaving it ends the work."""
+    trial = validated(Trial, request)
+    recipe = trial.recipe_for(trial.optimizers[0]).model_copy(update={"steps": None})
+    if recipe.batch > (largest := TRIAL_IMAGES // FEWEST_STEPS) and hasattr(recipe.rule, "eta"):
+        raise InputError(
+            f"On this page the η finder takes batches of up to {largest:,}. "
+            "Choose a smaller one, or use errorscape train --find-eta."
+        )
+    with _on_the_side:
+        return {"loss": loss_after_trial(recipe, trial.eta), "steps": trial_steps(recipe)}
+
+
+def _layers(asked: Request) -> dict[str, Any]:
+    """A run's layers at its first weights and at its latest."""
+    run = next((job.latest for job in trainer.jobs(asked.token) if job.id == asked.run), None)
+    if not run:
+        raise InputError("The server no longer has this run. Press Start for a new one.")
+    with _on_the_side:
+        first, latest = (look_inside(run.recipe.network, run.snapshots[end].weights) for end in (0, -1))
+    return {"step": run.snapshots[-1].step, "first": first.as_dict(), "latest": latest.as_dict()}
+
+
+def _describe(kind: type[Rule]) -> dict[str, Any]:
+    """Only the settings that training honours. The schedule matters as much as η here, so it is in view."""
+    about = describe_rule(kind)
+    settings = [
+        setting | {"advanced": setting["advanced"] and setting["key"] != "schedule"}
+        for setting in about["settings"]
+        if not setting["races_only"]
+    ]
+    return about | {"settings": settings, "whole_set": searches_lines(kind.name)}
 
 
 @cache
@@ -102,67 +184,3 @@ def _examples() -> np.ndarray:
     return images[
         np.transpose([np.flatnonzero(labels == digit)[:EXAMPLES_A_DIGIT] for digit in range(CLASSES)])
     ]
-
-
-def _form(recipe: Recipe, rule: PerWeightRule) -> dict[str, Any]:
-    return {
-        **recipe.model_dump(include={"activation", "batch", "seed"}),
-        "layers": ", ".join(map(str, recipe.network.hidden)),
-        "rule": rule.name,
-        "values": rule.values(),
-        "epochs": recipe.total_epochs,
-    }
-
-
-def _report(job: Job) -> dict[str, Any]:
-    # The state is read first: once it says finished, `latest` holds the results.
-    state, run = job.state, job.latest
-    report = {
-        "state": state,
-        "form": _form(run.recipe, job.rule),
-        "steps": run.steps,
-        "total_steps": run.recipe.total_steps,
-        "epochs": run.epochs,
-        "eta": run.eta,
-        "images_a_second": run.images_a_second,
-        "train_seconds": run.train_seconds,
-        "loss_steps": run.loss_steps,
-        "loss": run.loss,
-        "smoothed": smoothed(run.loss),
-        "validation_steps": run.validation_steps,
-        "validation_accuracy": run.validation_accuracy,
-        "changes": [change._asdict() for change in run.changes],
-    }
-    if isinstance(run, Trained):
-        report |= {"status": run.status, "message": run.message}
-        if run.test and run.weights:
-            report |= {"test": _test_results(run.test), "units": _unit_pictures(run.weights[0])}
-    elif state == "running" and (verdict := wrecked(run.loss, run.validation_accuracy)):
-        report |= {"status": verdict.status, "message": verdict.message}
-    return report
-
-
-def _test_results(test: Answers) -> dict[str, Any]:
-    worst = test.worst_mistakes(MISTAKES_SHOWN)
-    return {
-        "accuracy": test.accuracy,
-        "wrong": (test.guesses != test.labels).sum(),
-        "confusion": test.confusion,
-        "mistakes": {
-            "images": np.asarray(load_digits("test").images)[worst],
-            "labels": test.labels[worst],
-            "guesses": test.guesses[worst],
-            "confidence": test.confidence[worst],
-        },
-    }
-
-
-def _unit_pictures(layer: Layer) -> dict[str, Any]:
-    """The units with the largest weights, in their own order, each scaled to fill −1 to 1."""
-    w = np.asarray(layer.w)
-    strongest = np.sort(np.argsort(-np.abs(w).sum(axis=1, dtype=float))[:UNITS_SHOWN])
-    return {
-        "count": len(w),
-        "numbers": strongest,
-        "pictures": w[strongest] / np.abs(w[strongest]).max(axis=1, keepdims=True),
-    }
