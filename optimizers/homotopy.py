@@ -3,7 +3,7 @@
 from typing import Any, NamedTuple
 
 import jax.numpy as jnp
-from jax import Array, lax
+from jax import Array
 
 from ..settings import setting
 from .exploring import Finding, GlobalRule, Sample, Turn, anywhere, sample_rows
@@ -35,7 +35,7 @@ class Homotopy(GlobalRule):
         r"B = b \, s \operatorname{mean}_i (2 (w_i - \text{middle}_i) / D_i)^2",
         rf"s = \text{{the range of }} E \text{{ over {SAMPLES} random points}}",
         r"\Delta w_i = -\eta \, D_i^2 \, \partial_i H / (b s) \text{ up to a wall, from } \eta = n / 32",
-        r"\text{if } H \text{ rises: undo, } \eta \leftarrow \eta / 2 \text{; else } \eta \leftarrow 1.2 \eta",
+        r"\text{if } H \text{ rises: undo and halve } \eta \text{; else } \eta \leftarrow 1.2 \eta",
     )
     worked = (
         r"H = (1 - $t) \cdot $bowl + $t \cdot $walker_error",
@@ -62,7 +62,7 @@ class Homotopy(GlobalRule):
         samples = sample_rows(
             problem, turn.best.padded(SAMPLES), 0, count, lambda row: anywhere(problem, turn.dice.fork(row))
         )
-        depth = lax.cond(is_first, lambda: self.steepness * _range_of(samples.error), lambda: depth)
+        depth = jnp.where(is_first, self.steepness * _range_of(samples.error), depth)
 
         def height(point: Point) -> Array:
             blend = (1 - t) * bowl(problem, depth, point.w) + t * point.error

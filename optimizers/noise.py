@@ -3,6 +3,7 @@
 from dataclasses import field
 from typing import Any
 
+import jax.numpy as jnp
 from jax import Array
 from jax.tree_util import Partial
 
@@ -50,6 +51,6 @@ class Noisy(Rule):
         return Step(
             problem.at(either(wasted, here.w, step.to.w)),
             evaluations=step.evaluations + self.rule.reused_evaluations,
-            arrows={name: either(wasted, 0, arrow) for name, arrow in step.arrows.items()},
+            arrows={name: jnp.where(wasted, 0, arrow) for name, arrow in step.arrows.items()},
             notes={**step.notes, "shift": shift, "tilt": tilt, "seen": seen.gradient, "wasted": wasted},
         ), either(wasted, memory, learned)

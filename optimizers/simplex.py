@@ -1,6 +1,7 @@
 """Nelder and Mead's simplex of n + 1 corners, alone or as one of several."""
 
 from enum import IntEnum
+from typing import ClassVar
 
 import jax.numpy as jnp
 from jax import Array, lax
@@ -28,7 +29,7 @@ class SimplexMove(IntEnum):
 class NelderMead(GlobalRule):
     """Tumble a simplex downhill by moving its worst corner. It needs no gradient, but its search is local."""
 
-    formula = (
+    formula: ClassVar[tuple[str, ...]] = (
         r"w(a) = c + a \, (c - w_{\text{worst}}), \quad c = \text{the other corners' mean}",
         r"\text{reflect: try } w(1) \text{; if it is the best, expand: try } w(2)",
         r"\text{if still the worst, contract: try } w(\pm 1/2) \text{ on the lower side}",

@@ -97,7 +97,7 @@ def _search(
 
     # Nelder–Mead may have left the domain, and walls would then throw away what it found.
     best = found.path[-1]
-    walls = Walled.around(problem._replace(**_box_holding(problem, best)))
+    walls = Walled.around(_widened_to(best, problem))
     whole = descend(finisher, walls, tuple(best.tolist()), steps, budget)
     polish = _up_to_its_lowest(whole, problem, found.loss[-1])
     rows = np.column_stack([polish.path, polish.loss, polish["evaluations"] + found.evaluations])
@@ -106,11 +106,9 @@ def _search(
     return Search(table, columns, polish.stop, polish.dead_end, rule, found, finisher, polish)
 
 
-def _box_holding(problem: Problem, w: np.ndarray) -> dict[str, tuple[float, ...]]:
-    return {
-        "low": tuple(np.minimum(problem.low, w).tolist()),
-        "high": tuple(np.maximum(problem.high, w).tolist()),
-    }
+def _widened_to(w: np.ndarray, problem: Problem) -> Problem:
+    low, high = np.minimum(problem.low, w).tolist(), np.maximum(problem.high, w).tolist()
+    return problem._replace(low=tuple(low), high=tuple(high))
 
 
 def _up_to_its_lowest(descent: Descent, problem: Problem, to_beat: float) -> Descent:
