@@ -1,47 +1,50 @@
-/** The live charts of training loss and validation accuracy, with a mark wherever a setting was moved. */
+/** The live charts of training loss and validation accuracy, with a mark wherever a run was changed. */
 
-import { formatNumber, h, setText } from "../shared/dom.js";
+import { formatNumber, h, select, setText } from "../shared/dom.js";
 import { shapeOf } from "../shared/markers.js";
 import { Pen } from "../shared/pen.js";
 import { Plot } from "../shared/plot.js";
-import { percent } from "./numbers.js";
+import { percent, roundedUp } from "./numbers.js";
+import { isLive } from "./session.js";
 
 /**
  * @typedef {import("./main.js").Context} Context
  * @typedef {import("./main.js").Part} Part
  * @typedef {import("./session.js").Run} Run
+ * @typedef {import("./session.js").Session} Session
  * @typedef {(steps: ArrayLike<number>, values: ArrayLike<number>) => [number, number][]} ToPixels
  */
 
 // A blow-up leaves through the top, and does not flatten the curve before it.
 const HIGHEST_LOSS = 1e3;
 const ACCURACY_FLOORS = [90, 80, 50, 0];
+const ACROSS = { steps: "steps", images: "images seen", seconds: "seconds" };
 
 /** @param {Context} context @returns {Part} */
 export function lossChart(context) {
+  const { session } = context;
+  const options = Object.fromEntries(Object.entries(ACROSS).map(([key, name]) => [key, `by ${name}`]));
+  const across = select("Curves against", options, (across) => session.look({ across }));
   const key = [h("span", { class: "line raw" }, "raw"), h("span", { class: "line" }, "smoothed")];
   return chart(context, {
     title: "Training loss E",
-    key,
+    tools: [...key, across],
     latest: (run) => (run.steps ? formatNumber(run.smoothed.at(-1)) : ""),
     // Whole decades, so that the axis seldom moves.
-    axis(run) {
-      const low = Math.max(1e-7, Math.min(0.1, ...(run?.smoothed ?? [])));
-      const high = Math.min(HIGHEST_LOSS, Math.max(...(run?.loss ?? [])));
+    axis(runs) {
+      const low = Math.max(1e-7, Math.min(0.1, ...runs.map((run) => Math.min(...run.smoothed))));
+      const high = Math.min(HIGHEST_LOSS, Math.max(...runs.map((run) => Math.max(...run.loss))));
       const top = high > 3 ? 10 ** Math.ceil(Math.log10(high)) : 3;
       return { range: [10 ** Math.floor(Math.log10(low)), top], log: true };
     },
-    draw(pen, toPixels, run) {
-      const colour = context.theme.runs[1];
-      for (const entry of key) entry.style.setProperty("--loss", colour);
-      pen.context.globalAlpha = 0.4;
-      pen.line(toPixels(run.loss_steps, run.loss), colour, 1);
+    curve: (run) => [run.spent.steps, run.smoothed],
+    underlay(pen, toPixels, run) {
+      across.value = session.across;
+      pen.context.globalAlpha = 0.35;
+      pen.line(toPixels(run.spent.steps, run.loss), context.theme.runs[run.place], 1);
       pen.context.globalAlpha = 1;
-      const smoothed = toPixels(run.loss_steps, run.smoothed);
-      pen.line(smoothed, colour, 3);
-      pen.shapes(smoothed.slice(-1), shapeOf(0), 5, { fill: colour });
     },
-    namesChanges: true,
+    isMain: true,
   });
 }
 
@@ -50,38 +53,45 @@ export function accuracyChart(context) {
   return chart(context, {
     title: "Validation accuracy",
     latest: (run) => (run.validation_accuracy.length ? percent(run.validation_accuracy.at(-1)) : ""),
-    axis(run) {
-      const lowest = 100 * Math.min(0.9, ...(run?.validation_accuracy ?? []));
+    axis(runs) {
+      const lowest = 100 * Math.min(0.9, ...runs.flatMap((run) => run.validation_accuracy));
       return { range: [ACCURACY_FLOORS.find((floor) => floor <= lowest), 100], title: "% correct" };
     },
-    draw(pen, toPixels, run) {
-      const colour = context.theme.runs[2];
-      const percents = run.validation_accuracy.map((share) => 100 * share);
-      const points = toPixels(run.validation_steps, percents);
-      pen.line(points, colour, 3);
-      pen.shapes(points.length > 40 ? points.slice(-1) : points, shapeOf(1), 3.8, {
-        fill: colour,
-        edgeWidth: 0,
-      });
-    },
+    curve: (run) => [run.validation_steps, run.validation_accuracy.map((share) => 100 * share)],
   });
+}
+
+/** The steps, images or seconds that a run had spent by a step. @param {Run} run @param {string} across @param {number} step */
+function spentBy({ spent }, across, step) {
+  if (across === "steps") return step;
+  const report = Math.min(Math.ceil(step / spent.steps[0]), spent.steps.length) - 1;
+  return report < 0 ? 0 : (spent[across][report] * step) / spent.steps[report];
+}
+
+/** Where the longest run ends, or is likely to. @param {Session} session */
+function rightEnd({ runs, across, plan, form }) {
+  const ends = runs.map((run) => spentBy(run, across, isLive(run) ? run.total_steps : run.steps) || 0);
+  const planned = { steps: plan.steps, images: plan.steps * form.batch }[across];
+  const end = Math.max(0, ...ends) || planned || 10;
+  return across === "steps" ? 1.015 * end : roundedUp(end);
 }
 
 /**
  * @param {Context} context
  * @param {object} kind
  * @param {string} kind.title
- * @param {HTMLElement[]} [kind.key]
+ * @param {HTMLElement[]} [kind.tools]
  * @param {(run: Run) => string} kind.latest
- * @param {(run: Run | null) => import("../shared/plot.js").Axis} kind.axis
- * @param {(pen: Pen, toPixels: ToPixels, run: Run) => void} kind.draw
- * @param {boolean} [kind.namesChanges]
+ * @param {(runs: Run[]) => import("../shared/plot.js").Axis} kind.axis
+ * @param {(run: Run) => [ArrayLike<number>, ArrayLike<number>]} kind.curve steps, and the values at them
+ * @param {(pen: Pen, toPixels: ToPixels, run: Run) => void} [kind.underlay] for the run in view
+ * @param {boolean} [kind.isMain] whether runs and their changes are named in full
  * @returns {Part}
  */
-function chart(context, { title, key = [], latest, axis, draw, namesChanges = false }) {
+function chart(context, { title, tools = [], latest, axis, curve, underlay, isMain = false }) {
   const { session, signal } = context;
   const margin = { l: 3.6, r: 1.2, t: 0.7, b: 2.8 };
-  const plot = new Plot({ label: `${title}, by step`, margin, signal, onresize: render });
+  const plot = new Plot({ label: `${title} of each run`, margin, signal, onresize: render });
   const value = h("strong");
   const heading = h(
     "div",
@@ -89,46 +99,77 @@ function chart(context, { title, key = [], latest, axis, draw, namesChanges = fa
     h("h2", {}, title),
     value,
     h("span", { class: "grow" }),
-    ...key,
+    ...tools,
   );
 
-  /** @type {ToPixels} */
-  const toPixels = (steps, values) => Array.from(steps, (step, i) => [plot.toX(step), plot.toY(values[i])]);
+  /** @param {Run} run @param {number} step */
+  const toX = (run, step) => plot.toX(spentBy(run, session.across, step));
+  /** @param {Run} run @returns {ToPixels} */
+  const pixelsOf = (run) => (steps, values) =>
+    Array.from(steps, (step, i) => [toX(run, step), plot.toY(values[i])]);
 
   function render() {
-    const run = session.starting ? null : session.run;
-    setText(value, run ? latest(run) : "");
+    const { runs, run: shown, across } = session;
+    const { theme } = context;
+    setText(value, shown ? latest(shown) : "");
+    heading.style.setProperty("--run", theme.runs[shown?.place ?? 0]);
     if (!plot.width) return;
-    // A run that blew up early would otherwise be a sliver at the left.
-    const steps =
-      run?.status === "diverged" && !session.live ? run.steps : (run?.total_steps ?? session.plan.steps);
-    plot.setAxes({ range: [0, 1.015 * (steps || 1)], title: "step" }, axis(run), context.theme);
-    const pen = new Pen(plot.clear(), context.theme, plot);
-    if (!run) return;
-    draw(pen, toPixels, run);
-    for (const change of run.changes) {
-      const x = plot.toX(change.step);
+    plot.setAxes({ range: [0, rightEnd(session)], title: ACROSS[across] }, axis(runs), theme);
+    const pen = new Pen(plot.clear(), theme, plot);
+    if (!shown) return;
+    underlay?.(pen, pixelsOf(shown), shown);
+    const marks = marksOf(session, shown).map(({ step, text }) => ({ x: toX(shown, step), text }));
+    for (const { x } of marks) {
       const fromTopToBottom = [0, plot.height].map((y) => [x, y]);
-      pen.line(fromTopToBottom, context.theme.runs[0], 2, true);
+      pen.line(fromTopToBottom, theme.ink, 1.6, true);
     }
-    if (!namesChanges) return;
-    for (const { step, values } of run.changes) nameChange(pen, plot.toX(step), changeText(session, values));
+    const lines = runs
+      .map((run) => ({ run, pixels: pixelsOf(run)(...curve(run)) }))
+      .filter(({ pixels }) => pixels.length);
+    for (const { run, pixels } of lines) {
+      pen.trail(pixels, run.place, 60);
+      pen.shapes(pixels.slice(-1), shapeOf(run.place), 6, { fill: theme.runs[run.place] });
+    }
+    if (runs.length > 1)
+      for (const { run, pixels } of lines) nameRun(pen, run, pixels, isMain && runs.length <= 4);
+    if (isMain) for (const { x, text } of marks) nameMark(pen, x, text, theme.runs[shown.place]);
   }
   return { element: h("section", { class: "chart" }, heading, plot.element), render };
 }
 
-/** @param {import("./session.js").Session} session @param {Record<string, any>} values */
-function changeText(session, values) {
-  const { settings } = session.choices.rules.find(({ name }) => name === session.run.form.rule);
+/** Each switch of rule so far, and each moved setting. @param {Session} session @param {Run} run */
+function marksOf(session, { racer, switches, changes, steps }) {
+  const ruleAt = (/** @type {number} */ step) =>
+    session.rule(racer[switches.filter((at) => at <= step).length].rule);
   const written = (/** @type {any} */ value) => (typeof value === "number" ? formatNumber(value) : value);
-  const moved = settings.filter(({ key }) => key in values);
-  return moved.map(({ key, symbol, name }) => `${symbol || name} = ${written(values[key])}`).join(", ");
+  const moves = changes.map(({ step, values }) => {
+    const moved = ruleAt(step).settings.filter(({ key }) => key in values);
+    return {
+      step,
+      text: moved.map(({ key, symbol, name }) => `${symbol || name} = ${written(values[key])}`).join(", "),
+    };
+  });
+  return [
+    ...switches.filter((step) => step < steps).map((step) => ({ step, text: ruleAt(step).title })),
+    ...moves,
+  ];
 }
 
-/** Write beside the mark, on the highest line that is free. @param {Pen} pen @param {number} x @param {string} text */
-function nameChange(pen, x, text) {
+/** Beside the line's end, or further back where that is taken. @param {Pen} pen @param {Run} run @param {[number, number][]} pixels @param {boolean} inFull */
+function nameRun(pen, { place, title }, pixels, inFull) {
+  const text = inFull ? `${place + 1} ${title}` : String(place + 1);
+  const visible = pixels.filter((pixel) => pen.holds(pixel));
+  const anchors = [1, 0.8, 0.6, 0.4]
+    .map((share) => visible[Math.ceil(share * visible.length) - 1])
+    .filter(Boolean);
+  const places = anchors.flatMap((pixel) => pen.around(pixel, text, 7));
+  pen.label(text, places, pen.theme.runs[place]);
+}
+
+/** Write beside the mark, on the highest line that is free. @param {Pen} pen @param {number} x @param {string} text @param {string} colour */
+function nameMark(pen, x, text, colour) {
   const reach = pen.context.measureText(text).width / 2 + 6 * pen.unit;
   const heights = [0.7, 1.9, 3.1, 4.3, 5.5].map((ems) => ems * pen.theme.size);
   const places = heights.flatMap((y) => [x + reach, x - reach].map((centre) => [centre, y]));
-  pen.label(text, places, pen.theme.runs[0]);
+  pen.label(text, places, colour);
 }

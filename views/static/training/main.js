@@ -1,11 +1,12 @@
-/** The MNIST page: builds the screen, and repaints it as the run goes on. */
+/** The MNIST page: builds the screen, and repaints it as the runs go on. */
 
 import { h, notice } from "../shared/dom.js";
 import { Socket } from "../shared/socket.js";
 import { onThemeChange, themeOf } from "../shared/theme.js";
 import { accuracyChart, lossChart } from "./curves.js";
-import { networkPanel, optimizerPanel } from "./recipe-panel.js";
-import { resultsPanel } from "./results.js";
+import { detailsPanel } from "./details.js";
+import { networkPanel } from "./network-panel.js";
+import { optimizerPanel } from "./optimizer-panel.js";
 import { runBar } from "./run-bar.js";
 import { Session } from "./session.js";
 
@@ -28,7 +29,7 @@ export async function start(root, signal) {
     top: [runBar(context)],
     recipe: [networkPanel(context), optimizerPanel(context)],
     charts: [lossChart(context), accuracyChart(context)],
-    bottom: [resultsPanel(context)],
+    bottom: [detailsPanel(context)],
   };
   for (const [name, parts] of Object.entries(regions)) {
     root.append(h("div", { class: name }, ...parts.map(({ element }) => element)));

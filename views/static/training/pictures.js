@@ -1,9 +1,8 @@
-/** 28 × 28 pictures: digits, and a unit's weights. */
+/** Square pictures: digits, and a unit's weights. */
 
 import { h } from "../shared/dom.js";
 
-const SIDE = 28;
-const PIXELS = SIDE * SIDE;
+const DIGIT_SIDE = 28;
 
 /**
  * @typedef {(value: number) => number[]} Paint gives red, green, blue and opacity, each up to 255
@@ -26,14 +25,15 @@ export function weightPaint(value) {
  * @param {Uint8Array | Float32Array} values of all the pictures, one after another
  * @param {Paint} paint
  * @param {(index: number) => string} describe
+ * @param {number} [side] in pixels
  * @returns {HTMLCanvasElement[]}
  */
-export function pictures(values, paint, describe) {
-  return Array.from({ length: values.length / PIXELS }, (_, index) => {
-    const image = new ImageData(SIDE, SIDE);
-    for (let pixel = 0; pixel < PIXELS; pixel++)
-      image.data.set(paint(values[index * PIXELS + pixel]), 4 * pixel);
-    const canvas = h("canvas", { width: SIDE, height: SIDE, role: "img", "aria-label": describe(index) });
+export function pictures(values, paint, describe, side = DIGIT_SIDE) {
+  const area = side * side;
+  return Array.from({ length: values.length / area }, (_, index) => {
+    const image = new ImageData(side, side);
+    for (let pixel = 0; pixel < area; pixel++) image.data.set(paint(values[index * area + pixel]), 4 * pixel);
+    const canvas = h("canvas", { width: side, height: side, role: "img", "aria-label": describe(index) });
     canvas.getContext("2d").putImageData(image, 0, 0);
     return canvas;
   });

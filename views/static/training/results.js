@@ -17,7 +17,7 @@ export function resultsPanel(context) {
     element,
     render() {
       const { theme } = context;
-      const { test, units } = (!session.starting && session.run) || {};
+      const { test, units } = session.run ?? {};
       if (test === shown[0] && theme === shown[1]) return;
       shown = [test, theme];
       if (test) element.replaceChildren(confusion(test), mistakes(test, theme), weights(units));
@@ -26,8 +26,8 @@ export function resultsPanel(context) {
   };
 }
 
-/** @param {string} name @param {string} title @param {string} figure @param {Node} content @param {string} note */
-function panel(name, title, figure, content, note) {
+/** @param {string} name @param {string} title @param {Node | string} figure @param {Node} content @param {string} note */
+export function panel(name, title, figure, content, note) {
   const heading = h("div", { class: "row heading" }, h("h2", {}, title), figure && h("strong", {}, figure));
   return h("section", { class: name }, heading, content, h("p", { class: "soft note" }, note));
 }
@@ -90,8 +90,14 @@ function mistakes({ wrong, mistakes: { images, labels, guesses, confidence } }, 
 
 /** @param {Record<string, any>} units */
 function weights(units) {
-  const canvases = pictures(units.pictures, weightPaint, (i) => `Weights of unit ${units.numbers[i] + 1}`);
+  const canvases = pictures(
+    units.pictures,
+    weightPaint,
+    (i) => `Weights of unit ${units.numbers[i] + 1}`,
+    units.side,
+  );
   const which = canvases.length < units.count ? `Strongest ${canvases.length} of` : "All";
   const note = `${which} ${count(units.count)} units. Light +, dark −.`;
-  return panel("weights", "First layer's weights", "", h("div", { class: "grid" }, ...canvases), note);
+  const grid = h("div", { class: canvases.length > 6 ? "grid" : "grid few" }, ...canvases);
+  return panel("weights", "First layer's weights", "", grid, note);
 }

@@ -1,7 +1,8 @@
-/** Start, pause and stop, with how far the run has come. */
+/** Start, pause and stop, with how far the race has come. */
 
 import { formatNumber, h, setText } from "../shared/dom.js";
 import { count } from "./numbers.js";
+import { isLive } from "./session.js";
 
 const STATES = {
   running: "Training. Move a slider to steer it",
@@ -18,16 +19,17 @@ const FIGURES = {
 };
 
 /** @param {import("./session.js").Session} session */
-function statusOf({ run, starting }) {
+function statusOf({ run, runs, starting, choices }) {
   if (starting) return "Getting ready…";
-  if (!run) return "Press Start to train a network on handwritten digits";
-  return run.message ?? STATES[run.state];
+  if (!run) return `Press Start to train a network on handwritten digits, on the ${choices.device}`;
+  return (runs.length > 1 ? `Run ${run.place + 1}. ` : "") + (run.message ?? STATES[run.state]);
 }
 
 /** @param {import("./main.js").Context} context @returns {import("./main.js").Part} */
 export function runBar({ session }) {
   // One button starts, pauses and resumes, so the keyboard's focus never has to move.
-  const nextAction = () => ({ running: "Pause", paused: "Resume" })[session.run?.state] ?? "Start";
+  const nextAction = () =>
+    ({ running: "Pause", paused: "Resume" })[session.runs.find(isLive)?.state] ?? "Start";
   const press = () => {
     if (session.live) session.act(nextAction().toLowerCase());
     else if (!session.starting) session.start();
@@ -49,12 +51,13 @@ export function runBar({ session }) {
     ),
     render() {
       const run = session.starting ? null : session.run;
+      const race = session.runs.filter((other) => other.race === run?.race);
       setText(main, nextAction());
-      main.disabled = !session.live && !!session.plan.problem;
+      main.disabled = !session.live && !!session.problem;
       stop.disabled = !session.live;
       setText(status, statusOf(session));
       status.dataset.status = run?.status ?? run?.state ?? "";
-      progress.value = run ? run.steps / run.total_steps : 0;
+      progress.value = race.reduce((sum, one) => sum + one.steps / one.total_steps / race.length, 0);
       for (const { read, value } of figures) setText(value, run ? read(run) : "–");
     },
   };

@@ -1,56 +1,42 @@
-/** This browser's training run: what the server last said of it, and the requests that change it. */
+/** This browser's training runs: what the server last said of them, and the requests that change them. */
 
 import { newestWins, Refusal } from "../shared/socket.js";
+import { browserToken } from "../shared/token.js";
+import { recipeOf, spell } from "./recipe.js";
 
 /**
- * @typedef {object} Form what the controls hold
- * @property {string} layers
- * @property {string} activation
- * @property {string} rule
- * @property {Record<string, import("../shared/controls.js").Value>} values the rule's settings
- * @property {number} batch
- * @property {number} epochs
- * @property {number} seed
- *
- * @typedef {Record<string, any>} Run the report that server/training.py writes
+ * @typedef {import("./recipe.js").Form} Form
+ * @typedef {import("./recipe.js").Racer} Racer
+ * @typedef {Record<string, any>} Run the report that server/training_reports.py writes
  */
 
 const POLL_MS = { running: 125, paused: 1000 };
-const TOKEN_KEY = "errorscape training token";
 
-const randomToken = () => crypto.getRandomValues(new Uint32Array(4)).join("-").padStart(16, "0");
-const visitToken = randomToken();
-
-/** The secret that makes a run this browser's. It is never in a link, since links go to a whole hall. */
-function browserToken() {
-  try {
-    localStorage[TOKEN_KEY] ??= visitToken;
-    return localStorage[TOKEN_KEY];
-  } catch {
-    // The browser forbids storage, so the run lasts until a reload.
-    return visitToken;
-  }
-}
-
-/** @param {Form} form */
-function recipeOf({ layers, rule, values, ...rest }) {
-  const settings = Object.entries(values).map(([key, value]) => `${key}=${value}`);
-  return { model: `mlp:${layers}`, optimizer: `${rule}:${settings.join(",")}`, ...rest };
-}
+/** Whether a run is under way, even if paused. @param {Run | undefined} run */
+export const isLive = (run) => run?.state in POLL_MS;
 
 export class Session {
-  /** @type {Run | null} */
-  run = null;
+  /** Finished ones included, the oldest first. @type {Run[]} */
+  runs = [];
   /** @type {Form} */
   form;
-  /** The size of the form's recipe, or why it cannot run. @type {Record<string, any>} */
+  /** The optimizers of the next race, or of the one under way. @type {Racer[]} */
+  racers = [];
+  /** The place of the racer whose settings are in view. */
+  selected = 0;
+  /** @type {"results" | "compare" | "layers" | "finder"} */
+  view = "results";
+  /** What the curves are drawn against. @type {"steps" | "images" | "seconds"} */
+  across = "steps";
+  /** The size of the form's network and each racer's refusal, or why none can run. @type {Record<string, any>} */
   plan = {};
   starting = false;
   onchange = () => {};
+  #shownId = "";
+  /** The runs that the racers last became. @type {string[]} */
+  #racerIds = [];
   #token = browserToken();
   #nextPoll = 0;
-  #socket;
-  #tell;
   #signal;
 
   /**
@@ -59,76 +45,156 @@ export class Session {
    * @param {AbortSignal} signal
    */
   constructor(socket, tell, signal) {
-    [this.#socket, this.#tell, this.#signal] = [socket, tell, signal];
+    [this.socket, this.tell, this.#signal] = [socket, tell, signal];
     signal.addEventListener("abort", () => clearTimeout(this.#nextPoll));
   }
 
-  /** Whether a run is under way, even if paused. */
   get live() {
-    return this.run?.state in POLL_MS;
+    return this.runs.some(isLive);
   }
 
-  /** Whether the network and the rule are fixed for now. */
+  /** Whether the network and the rules are fixed for now. */
   get locked() {
     return this.live || this.starting;
   }
 
+  /** The run whose figures and pictures are in view. @returns {Run | undefined} */
+  get run() {
+    return this.#withId(this.#shownId) ?? this.runs.at(-1);
+  }
+
+  /** Why the race cannot start, if it cannot. @returns {string | undefined} */
+  get problem() {
+    return this.plan.problem ?? this.plan.refusals?.find(Boolean);
+  }
+
+  /** @param {string} name */
+  rule = (name) => this.choices.rules.find((rule) => rule.name === name);
+
+  /** A racer's run, while their race lasts. @param {number} place */
+  runOf(place) {
+    return this.live ? this.#withId(this.#racerIds[place]) : undefined;
+  }
+
+  /** The race as the server takes it. @param {Racer[]} [racers] */
+  order(racers = this.racers) {
+    return {
+      recipe: recipeOf(this.form),
+      optimizers: racers.map((racer) => spell(racer, this.form, this.rule)),
+    };
+  }
+
   async begin() {
-    this.choices = await this.#socket.ask("training choices");
-    this.form = this.choices.form;
+    this.choices = await this.socket.ask("training choices");
+    [this.form, this.racers] = [this.choices.form, [this.choices.racer]];
     await this.act("watch");
-    this.form = this.run?.form ?? this.form;
+    const race = this.#followRace(this.runs.find(isLive) ?? this.runs.at(-1));
+    if (race.length) {
+      const batch = Math.min(...race.map(({ form }) => form.batch));
+      [this.form, this.racers] = [{ ...race[0].form, batch }, race.map(({ racer }) => racer)];
+    }
     await this.#check();
   }
 
-  /** @param {Partial<Form>} changes */
-  edit(changes) {
-    this.form = { ...this.form, ...changes };
-    this.#check();
+  /** @param {Partial<Form>} changes @param {Racer[]} [racers] @param {number} [selected] */
+  edit(changes, racers = this.racers, selected = this.selected) {
+    Object.assign(this, { form: { ...this.form, ...changes }, racers, selected });
+    if (this.live) this.#steer();
+    else this.#check();
     this.onchange();
   }
 
-  /** Change one of the rule's settings, in the live run too. @param {string} key @param {any} value */
-  adjust(key, value) {
-    this.form = { ...this.form, values: { ...this.form.values, [key]: value } };
-    if (this.live) this.#steer();
+  /** Change a phase of the selected racer, in its live run too. @param {number} place @param {object} changes */
+  editPhase(place, changes) {
+    const racer = this.racers[this.selected];
+    this.edit({}, this.racers.with(this.selected, racer.with(place, { ...racer[place], ...changes })));
+  }
+
+  /** @param {number} place */
+  select(place) {
+    this.selected = place;
+    this.show(this.runOf(place)?.id ?? this.#shownId);
+  }
+
+  /** @param {string} id */
+  show(id) {
+    this.#shownId = id;
+    if (this.live && this.#racerIds.includes(id)) this.selected = this.#racerIds.indexOf(id);
+    this.onchange();
+  }
+
+  /** @param {Partial<Pick<Session, "view" | "across">>} choice */
+  look(choice) {
+    Object.assign(this, choice);
     this.onchange();
   }
 
   async start() {
+    const before = this.runs.at(-1)?.id;
     this.starting = true;
-    this.#tell("");
+    this.tell("");
     this.onchange();
-    await this.act("start", { recipe: recipeOf(this.form) });
+    await this.act("start", this.order());
     this.starting = false;
-    // A slider may have moved while the run was being compiled.
+    if (this.runs.at(-1)?.id !== before) this.#followRace(this.runs.at(-1));
+    // A slider may have moved while the runs were being compiled.
     if (this.live) this.#steer();
     this.onchange();
   }
 
-  /** @param {"watch" | "start" | "pause" | "resume" | "stop" | "steer"} action @param {object} [details] */
+  /** @param {string} action one of those in server/training.py @param {object} [details] */
   async act(action, details = {}) {
     const sent = performance.now();
+    const ended = new Map(this.runs.filter((run) => !isLive(run)).map((run) => [run.id, run]));
     try {
-      const { run } = await this.#socket.ask("training", { token: this.#token, action, ...details });
-      if (this.live && !run) this.#tell("The server no longer has this run. Press Start for a new one.");
-      this.run = run;
+      const { runs } = await this.ask(action, { known: [...ended.keys()], ...details });
+      if (this.live && !runs.length)
+        this.tell("The server no longer has this run. Press Start for a new one.");
+      this.runs = runs.map((run) => ended.get(run.id) ?? run);
     } catch (error) {
       if (!(error instanceof Refusal)) throw error;
-      this.#tell(error.message);
+      this.tell(error.message);
     }
     clearTimeout(this.#nextPoll);
     if (this.#signal.aborted) return;
     // Polling also tells the server that someone is still watching.
-    const wait = POLL_MS[this.run?.state] - (performance.now() - sent);
+    const wait = POLL_MS[this.runs.find(isLive)?.state] - (performance.now() - sent);
     if (this.live) this.#nextPoll = setTimeout(() => this.act("watch"), wait);
     this.onchange();
   }
 
-  #steer = newestWins(() => this.act("steer", { values: this.form.values }));
+  /** @param {string} action @param {object} details */
+  ask(action, details) {
+    return this.socket.ask("training", { token: this.#token, action, ...details });
+  }
+
+  /** @param {string} id */
+  #withId(id) {
+    return this.runs.find((run) => run.id === id);
+  }
+
+  /** Turn the page to the race that this run is in. @param {Run | undefined} member @returns {Run[]} its runs */
+  #followRace(member) {
+    const race = this.runs.filter((run) => run.race === member.race);
+    this.#racerIds = race.map(({ id }) => id);
+    this.#shownId = this.#racerIds[this.selected];
+    if (this.view !== "layers") this.view = this.runs.length > 1 ? "compare" : "results";
+    // A step on the whole set is not comparable with a step on a batch.
+    if (this.across === "steps" && race.some(({ form }) => form.batch !== member.form.batch))
+      this.across = "seconds";
+    return race;
+  }
+
+  #steer = newestWins(async () => {
+    for (const [place, racer] of this.racers.entries()) {
+      const [run, phases] = [this.runOf(place), racer.map(({ values }) => values)];
+      const moved = JSON.stringify(phases) !== JSON.stringify(run?.racer.map(({ values }) => values));
+      if (isLive(run) && moved) await this.act("steer", { run: run.id, phases });
+    }
+  });
 
   #check = newestWins(async () => {
-    const asking = this.#socket.ask("training plan", recipeOf(this.form));
+    const asking = this.socket.ask("training plan", this.order());
     this.plan = await asking.catch((refusal) => ({ problem: refusal.message }));
     this.onchange();
   });
