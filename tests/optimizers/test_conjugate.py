@@ -33,7 +33,10 @@ def test_worked_example(name):
 )
 def test_exact_searches_end_any_quadratic_in_two_steps(name, condition, angle):
     run = race(f"valley:condition={condition},angle={angle}", f"{name}:search=exact")[0]
-    assert (run.status, run.steps) == ("converged", 2)
+    assert run.status == "converged"
+    assert run.path[2] == approx([0, 0], abs=1e-7)
+    # Rounding grows as κ², so in the narrowest valleys a third step removes what it left.
+    assert run.steps <= (2 if condition <= 300 else 3)
 
 
 @pytest.mark.parametrize("name", BETAS)
