@@ -1,0 +1,65 @@
+/** Every ticked row's training loss. Both axes are logarithmic, so the start shows as well as the end. */
+
+import { Pen } from "../shared/pen.js";
+import { h } from "../shared/dom.js";
+import { shapeOf } from "../shared/markers.js";
+import { Plot } from "../shared/plot.js";
+
+const LOSS_LIMITS = [1e-6, 1e3];
+
+/** @param {Record<string, any>[]} rows @returns {[number, number]} */
+function lossRange(rows) {
+  const losses = rows.flatMap(({ loss }) => [...loss]);
+  const low = Math.max(LOSS_LIMITS[0], Math.min(0.1, ...losses));
+  const high = Math.min(LOSS_LIMITS[1], Math.max(3, ...losses));
+  return [10 ** Math.floor(Math.log10(low)), 1.5 * high];
+}
+
+/** @param {import("./main.js").Context} context @returns {import("./main.js").Part} */
+export function curves(context) {
+  const { session, signal } = context;
+  const margin = { l: 3.2, r: 0.4, t: 0.7, b: 2.8 };
+  const plot = new Plot({
+    label: "Training loss of each ticked row, by step",
+    margin,
+    signal,
+    onresize: render,
+  });
+
+  function render() {
+    if (!plot.width) return;
+    const { theme } = context;
+    const { rows, steps } = session.shown;
+    const drawn = rows.filter(
+      ({ key, loss }) => loss?.length && (session.drawn.has(key) || key === session.pointed),
+    );
+    const first = Math.min(steps / 10, ...drawn.map(({ loss_steps }) => loss_steps[0]));
+    const across = { range: [first, 1.7 * steps], log: true, title: "step" };
+    plot.setAxes(across, { range: lossRange(drawn), log: true }, theme);
+
+    const pen = new Pen(plot.clear(), theme, plot);
+    const picked = drawn.find(({ key }) => key === session.pointed);
+    const ends = drawn.map((row) => {
+      const index = rows.indexOf(row);
+      const colour = theme.runs[index % theme.runs.length];
+      const height = (/** @type {number} */ loss) => Math.min(plot.toY(loss), plot.height - 5);
+      const pixels = Array.from(row.loss_steps, (step, i) => [plot.toX(step), height(row.loss[i])]);
+      pen.context.globalAlpha = picked && picked !== row ? 0.2 : 1;
+      pen.line(pixels, colour, picked === row ? 3.6 : 2.4, row.is_ours);
+      pen.shapes(pixels.slice(-1), shapeOf(index), 5, { fill: colour });
+      return { text: `${index + 1}`, end: pixels.at(-1), colour };
+    });
+    pen.context.globalAlpha = 1;
+    for (const { text, end, colour } of ends) {
+      const beside = [0, -1.2, 1.2, -2.4, 2.4].map((ems) => [
+        end[0] + 1.1 * theme.size,
+        end[1] + ems * theme.size,
+      ]);
+      pen.label(text, beside, colour);
+    }
+  }
+  return {
+    element: h("section", { class: "chart" }, h("h2", {}, "Training loss E, smoothed"), plot.element),
+    render,
+  };
+}
