@@ -18,8 +18,7 @@ def build_network(widths: tuple[int, ...]) -> nn.Module:
     return nn.Sequential(*layers[:-1])
 
 
-def usual_step(widths: tuple[int, ...], eta: float, gamma: float, **setting: bool) -> Step:
-    network = build_network(widths)
+def usual_step(network: nn.Module, eta: float, gamma: float, **setting: bool) -> Step:
     optimizer = torch.optim.SGD(network.parameters(), lr=eta, momentum=gamma, **setting)
 
     def step(inputs: Tensor, labels: Tensor) -> None:
@@ -30,9 +29,8 @@ def usual_step(widths: tuple[int, ...], eta: float, gamma: float, **setting: boo
     return step
 
 
-def compiled_step(widths: tuple[int, ...], eta: float, gamma: float) -> Step:
+def compiled_step(network: nn.Module, eta: float, gamma: float) -> Step:
     """The forward pass, the gradient and the update as one graph, which beats compiling the network alone."""
-    network = build_network(widths)
     weights = {name: w.detach() for name, w in network.named_parameters()}
     last_steps = {name: torch.zeros_like(w) for name, w in weights.items()}
 
@@ -53,36 +51,38 @@ class Peer:
 
     version = torch.__version__
 
-    def __init__(self, digits: Digits) -> None:
+    def __init__(self, digits: Digits, device: str = "cpu") -> None:
         # Momentum for a pixel that is always blank decays into denormals, which XLA also flushes.
         torch.set_flush_denormal(True)
-        self._inputs = torch.tensor(np.asarray(digits.images)) / 255
-        self._labels = torch.tensor(np.asarray(digits.labels)).long()
-        self._order = torch.randperm(len(self._labels))
-        self._cores = torch.get_num_threads()
+        self.inputs = torch.tensor(np.asarray(digits.images), device=device) / 255
+        self.labels = torch.tensor(np.asarray(digits.labels), device=device).long()
+        self._order = torch.randperm(len(self.labels), device=device)
+        self.cores = torch.get_num_threads()
 
     def settings(
         self, widths: tuple[int, ...], batch: int, eta: float, gamma: float
     ) -> Iterator[tuple[str, Callable[[], int]]]:
         """Each setting's name, and a function that takes a few steps and says how many."""
         torch.compiler.reset()
-        for threads in sorted({1, self._cores}):
+        for threads in sorted({1, self.cores}):
             steps = {
-                "eager": usual_step(widths, eta, gamma, foreach=False),
-                "foreach": usual_step(widths, eta, gamma, foreach=True),
-                "fused": usual_step(widths, eta, gamma, fused=True),
-                "compiled": compiled_step(widths, eta, gamma),
+                "eager": usual_step(build_network(widths), eta, gamma, foreach=False),
+                "foreach": usual_step(build_network(widths), eta, gamma, foreach=True),
+                "fused": usual_step(build_network(widths), eta, gamma, fused=True),
+                "compiled": compiled_step(build_network(widths), eta, gamma),
             }
             for name, step in steps.items():
-                yield f"{name}, {threads} thread{'s' * (threads > 1)}", self._stepper(step, batch, threads)
+                yield f"{name}, {threads} thread{'s' * (threads > 1)}", self.stepper(step, batch, threads)
 
-    def _stepper(self, step: Step, batch: int, threads: int) -> Callable[[], int]:
+    def stepper(self, step: Step, batch: int, threads: int) -> Callable[[], int]:
         batches = self._order[: 40 * batch].split(batch)
 
         def take_steps() -> int:
             torch.set_num_threads(threads)
             for numbers in batches:
-                step(self._inputs.index_select(0, numbers), self._labels.index_select(0, numbers))
+                step(self.inputs.index_select(0, numbers), self.labels.index_select(0, numbers))
+            if self.inputs.is_cuda:
+                torch.cuda.synchronize()
             return len(batches)
 
         return take_steps
