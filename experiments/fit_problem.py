@@ -45,6 +45,8 @@ def with_polish(rule: Rule) -> list[Rule]:
 def require_suitable(rule: Rule, loss: str) -> None:
     if isinstance(rule, GradientRule) and rule.starts > 1:
         raise InputError("A network's run has one start. Leave out starts, and try other seeds.")
+    if isinstance(rule, GradientRule) and rule.batch:
+        raise InputError("A small network trains on the full batch. Leave out batch.")
     if (last := with_polish(rule)[-1]).needs_residuals and loss != "squared":
         raise InputError(
             f"{last.title} needs a sum of squares, which cross-entropy is not, and all the runs of a race "

@@ -18,7 +18,8 @@ from ..networks.table import Table
 from ..networks.table_examples import examples_from
 from ..networks.toys import TOYS
 from ..optimizers import Rule
-from ..optimizers.newton import Newton
+from ..optimizers.newton import DiagonalNewton, Newton
+from ..optimizers.simplex import NelderMead
 from ..wording import counted
 from .fit_loop import Form, Loop, compile_loop
 from .fit_problem import require_suitable, rule_for_networks, with_polish
@@ -95,7 +96,7 @@ class Contest:
                 f"{bytes_text(room.memory)}. Choose a smaller network, or a method such as L-BFGS"
                 f"{room.way_out}."
             )
-        if (operations := self._operations(rule)) > room.operations:
+        if (operations := self.operations(rule)) > room.operations:
             raise InputError(
                 f"{subject} would take about {operations / 1e9:,.0f} billion operations a step, "
                 f"and the limit is {room.operations / 1e9:,.0f} billion. "
@@ -103,13 +104,15 @@ class Contest:
             )
         return loop
 
-    def _operations(self, rule: Rule) -> float:
-        """A rough count for one step. A search or a population takes some tens of gradients' worth."""
+    def operations(self, rule: Rule) -> float:
+        """A rough count for the longest step. A search or a population costs tens of gradients."""
         n, rows = self.objective.network.weight_count, len(self.examples.training.y)
         gradient = 6 * n * rows
         if rule.needs_residuals:
             return 2 * n**2 * rows * self.examples.outputs + n**3
-        return 2 * n * gradient + n**3 if isinstance(rule, Newton) else 20 * gradient
+        if isinstance(rule, Newton):
+            return 2 * n * gradient + (0 if isinstance(rule, DiagonalNewton) else n**3)
+        return n * gradient / 3 if isinstance(rule, NelderMead) else 20 * gradient
 
 
 def bytes_text(size: float) -> str:

@@ -1,8 +1,10 @@
 """One rule's run on a small network, advanced a slice at a time."""
 
 from time import perf_counter
+from typing import Any
 
 import numpy as np
+from jax import Array
 
 from ..compiling import in_float64
 from ..optimizers import Limits, Rule, Stop
@@ -13,6 +15,12 @@ from .fit_verdict import judge_fit
 from .verdict import Verdict
 
 SLICE_SECONDS = 0.03
+OPERATIONS_A_SECOND = 2e9  # a cautious guess, which sizes a run's first slice
+
+
+def _plain(scalar: Array) -> Any:
+    """Several times quicker than `int` or `float`, which shows in a run of under a millisecond."""
+    return np.array(scalar).item()
 
 
 class Learner:
@@ -41,7 +49,7 @@ class Learner:
 
     @property
     def evaluations(self) -> int:
-        return self._spent_before + int(self._run.evaluations)
+        return self._spent_before + _plain(self._run.evaluations)
 
     @property
     def history(self) -> np.ndarray:
@@ -52,16 +60,16 @@ class Learner:
     @in_float64
     def advance(self, until: int | None = None) -> None:
         """Take a slice of steps, which is short enough for others to get their turn."""
-        until = min(
-            until or self.contest.steps, self._first_step + self._limits.steps, self.steps + self._slice
-        )
+        most = min(PAGE, max(1, int(SLICE_SECONDS * self._steps_a_second)))
+        until = min(until or self.contest.steps, self._first_step + self._limits.steps, self.steps + most)
         began = perf_counter()
         self._run, log = self._loop.go_on(self._numbers(until), self.contest.blocks, self._run)
-        taken, self._stop = self._first_step + int(self._run.step) - self.steps, int(self._run.stop)
+        step, self._stop = _plain(self._run.step), _plain(self._run.stop)
+        taken = self._first_step + step - self.steps
         spent = perf_counter() - began
         self._pages.append(np.add(np.asarray(log)[:taken], [0, self._spent_before]))
         self.steps, self.seconds = self.steps + taken, self.seconds + spent
-        self._slice = int(np.clip(SLICE_SECONDS * taken / spent, 1, PAGE))
+        self._steps_a_second = taken / spent
         if self.over and self._stages and not self.reached:
             self._begin_stage(self.weights, self.evaluations)
 
@@ -87,9 +95,10 @@ class Learner:
         )
         began = perf_counter()
         self._run = self._loop.begin(self._numbers(0), self.contest.blocks, start)
-        self._stop, self._slice = int(self._run.stop), 1
+        self._stop = _plain(self._run.stop)
         self.seconds += perf_counter() - began
-        self._pages = self._pages or [np.array([[self._run.here.error, 0]])]
+        self._pages = self._pages or [np.array([[_plain(self._run.here.error), 0]])]
+        self._steps_a_second = OPERATIONS_A_SECOND / self.contest.operations(self._rule_now)
 
     def _numbers(self, until: int) -> np.ndarray:
         orders = Orders(self._limits, until - self._first_step, self.contest.goal, self.contest.box)

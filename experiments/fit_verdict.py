@@ -13,7 +13,7 @@ def judge_fit(rule: Rule, stop: int, loss: np.ndarray, gradient: ArrayLike | Non
     first, last, after = loss[0], loss[-1], f"after {counted(len(loss) - 1, 'step')}"
     advice = "Try a smaller η" if "eta" in rule.settings() else "Try more damping"
     if stop == Stop.ARRIVED:
-        return Verdict("converged", f"Reached the target {after}")
+        return Verdict("converged", f"On target {after}")
     if stop == Stop.NOT_FINITE:
         return Verdict("diverged", f"Diverged: the numbers blew up {after}. {advice}")
     if last > 1e3 * first:

@@ -8,7 +8,7 @@ import zipfile
 from collections import Counter
 from collections.abc import Iterable, Iterator
 from contextlib import closing, suppress
-from itertools import islice
+from itertools import chain, islice
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -26,6 +26,7 @@ MAX_CELLS = 6_000_000
 
 SEPARATORS = {"\t": "tabs", ";": "semicolons", "|": "bars", ",": "commas"}
 ENCODINGS = ["utf_8", "utf_16", "cp1252", "cp1250", "cp1251", "cp1253", "cp1254", "cp932", "gbk", "cp949"]
+END = "\0"  # which no text holds
 SAVE_AS = "Save the table as CSV, TSV or xlsx."
 
 Row = tuple[int, list[str]]  # with its line in the file
@@ -65,7 +66,7 @@ def _read_text(data: bytes) -> Grid:
     # The readings come best first. Bytes are next to never valid UTF-8 by chance, so that one wins.
     readings = from_bytes(data, cp_isolation=ENCODINGS, threshold=1)
     decoded = max(readings, key=lambda reading: reading.encoding == "utf_8", default=None)
-    if decoded is None or "\0" in str(decoded):
+    if decoded is None or END in str(decoded):
         raise InputError(f"The file is neither text nor an xlsx workbook. {SAVE_AS}")
     # The hint that Excel reads on a first line is blanked, which keeps the lines' numbers.
     text = re.sub(r'^"?sep=.+?(?=[\r\n])', "", str(decoded), count=1)
@@ -75,12 +76,15 @@ def _read_text(data: bytes) -> Grid:
 
 
 def _split(text: str, separator: str) -> Iterator[Row]:
-    reader = csv.reader(io.StringIO(text, newline=None), delimiter=separator, skipinitialspace=True)
+    # A quotation mark that never closes swallows the rest of the file, and with it this last line.
+    lines = chain(io.StringIO(text, newline=None), ["\n", END])
+    reader = csv.reader(lines, delimiter=separator, skipinitialspace=True)
     line = 1
     try:
         for cells in reader:
-            # A quote that never closes swallows the rest of the file, last line end and all.
-            if reader.line_num > line and cells[-1].count(separator) > reader.line_num - line:
+            if cells == [END]:
+                return
+            if cells and cells[-1].endswith(END):
                 raise csv.Error
             yield line, cells
             line = reader.line_num + 1

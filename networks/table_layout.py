@@ -10,7 +10,7 @@ import pyarrow.compute as pc
 from ..errors import InputError, quoted
 from ..wording import counted
 from .table_file import Grid
-from .table_numbers import read_numbers
+from .table_numbers import Readings, read_numbers
 
 TOP_ROWS = 200  # the names are looked for among these
 _TOTAL = re.compile(r"(grand )?(totals?|sum|summe|mean|average):?", re.IGNORECASE)
@@ -73,9 +73,21 @@ def _find_top(grid: Grid, filled: np.ndarray) -> tuple[int | None, int]:
         fullest = above[filled[above] == filled[above].max()]
         after_gaps = grid.lines[fullest] - fullest
         return int(fullest[after_gaps.argmax()]), first
-    has_a_word = any(not (reading.is_number[0] or reading.missing[0]) for reading in numeric)
-    counts_from_zero = [cell for cell in grid.row(first) if cell][:3] == ["0", "1", "2"]  # as pandas writes
-    return (first, first + 1) if has_a_word or counts_from_zero else (None, first)
+    return (first, first + 1) if _holds_names(grid, first, readings) else (None, first)
+
+
+def _holds_names(grid: Grid, row: int, readings: list[Readings]) -> bool:
+    """Some names are numbers, such as years, or the 0, 1, 2 that pandas writes."""
+    cells = grid.row(row)
+    for cell, column, reading in zip(cells, grid.columns, readings, strict=True):
+        if reading.mostly_numbers:
+            stands_out = not (reading.is_number[0] or reading.missing[0])
+        else:
+            counts = Counter(column[row:][:TOP_ROWS].to_pylist())
+            stands_out = [label for label, count in counts.items() if count == 1] == [cell]
+        if stands_out:
+            return True
+    return [cell for cell in cells if cell][:3] == ["0", "1", "2"]
 
 
 def _find_end(grid: Grid, filled: np.ndarray, first: int) -> int:

@@ -92,10 +92,10 @@ class BFGS(VariableMetric):
     c2: float = slope_left(0.9)
 
     def updated(self, m: Array, s: Array, y: Array) -> Array:
-        # V is applied without being built, which takes O(n²) and not O(n³).
-        sy = dot(s, y)
-        mv = m - jnp.outer(dot(m, y), s) / sy
-        return mv - jnp.outer(s, dot(mv.T, y)) / sy + jnp.outer(s, s) / sy
+        # Multiplied out, the update is M + u sᵀ + s uᵀ, which takes O(n²) and not O(n³).
+        sy, my = dot(s, y), dot(m, y)
+        u = ((1 + dot(y, my) / sy) * s / 2 - my) / sy
+        return m + (jnp.outer(u, s) + jnp.outer(s, u))
 
 
 class Pairs(NamedTuple):

@@ -8,7 +8,7 @@ from contextlib import asynccontextmanager
 import jax
 from streamlit import net_util
 
-from . import explorer, training
+from . import explorer, small_networks, training
 from .routes import compressed_plotly
 
 
@@ -25,7 +25,7 @@ async def lifespan(app: object) -> AsyncIterator[None]:
     # The libraries' objects live for good, so collections need not visit them.
     gc.freeze()
     warming = ThreadPoolExecutor(1, "warm-up")
-    for job in (explorer.warm_up, compressed_plotly, training.warm_up):
+    for job in (explorer.warm_up, compressed_plotly, training.warm_up, small_networks.warm_up):
         warming.submit(job)
     yield
     warming.shutdown(cancel_futures=True)

@@ -27,7 +27,8 @@ MAX_PAGE_STEPS = 100_000
 TABLE_GOAL = 0.02
 # Lower than the command line's, so that a step stays brief and the server small.
 PAGE_ROOM = Room(memory=250e6, operations=6e10, way_out=", or use the command line")
-OPENING_RACE = ("gd", "adam", "bfgs", "lm")
+OPENING_DATA = "circles"
+OPENING = FitRecipe(loss="squared", optimizers=("gd", "adam", "bfgs", "lm"))
 
 _slices = Slices()
 
@@ -41,10 +42,17 @@ class Owner(BaseModel):
 
 class Order(Owner):
     work: Literal["race", "seeds", "costs"]
-    data: str = Field("xor", max_length=64)  # a built-in data set, unless there is an upload
+    data: str = Field(OPENING_DATA, max_length=64)  # a built-in data set, unless there is an upload
     upload: str | None = Field(None, max_length=64)
     recipe: FitRecipe = FitRecipe()
     seeds: int = Field(20, ge=1, le=MAX_SEEDS)
+
+
+def warm_up() -> None:
+    """Compile the opening race, so that the page starts at once."""
+    contest, rules = prepare(OPENING_DATA, OPENING)
+    for rule in rules:
+        contest.stages(rule, PAGE_ROOM)
 
 
 def choices(request: dict[str, Any]) -> dict[str, Any]:
@@ -60,8 +68,7 @@ def choices(request: dict[str, Any]) -> dict[str, Any]:
         "activations": {name: activation.title for name, activation in ACTIVATIONS.items()},
         "losses": LOSSES,
         "scalings": SCALINGS,
-        "racers": OPENING_RACE,
-        "box": FitRecipe().box,
+        "opening": {"data": OPENING_DATA, **OPENING.model_dump()},
         "most": {"racers": MAX_RACERS, "seeds": MAX_SEEDS, "steps": MAX_PAGE_STEPS},
     }
 
@@ -87,9 +94,9 @@ def _plan(order: Order) -> Work:
     recipe = order.recipe
     if order.work == "costs":
         return Work(measure_costs(recipe.goal, PAGE_ROOM._replace(way_out="")), PAGE_ROOM.memory / 2)
-    if len(recipe.optimizers) > MAX_RACERS or (recipe.steps or 0) > MAX_PAGE_STEPS:
-        raise InputError(f"The page races up to {MAX_RACERS} methods for up to {MAX_PAGE_STEPS:,} steps.")
     contest, rules = prepare(table_of(order.token, order.upload) if order.upload else order.data, recipe)
+    if len(rules) > MAX_RACERS or contest.steps > MAX_PAGE_STEPS:
+        raise InputError(f"The page races up to {MAX_RACERS} methods for up to {MAX_PAGE_STEPS:,} steps.")
     reports: Iterator[Report]
     if order.work == "race":
         reports = live_race(contest, rules, recipe.seed, PAGE_ROOM)

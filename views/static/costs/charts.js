@@ -1,6 +1,6 @@
 /** Log–log charts of the measurements, with a line for each method. */
 
-import { Pen } from "../explorer/pen.js";
+import { Pen } from "../shared/pen.js";
 import { h } from "../shared/dom.js";
 import { shapeOf } from "../shared/markers.js";
 import { Plot } from "../shared/plot.js";

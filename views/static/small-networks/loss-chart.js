@@ -1,8 +1,8 @@
 /** Every racer's error, by epoch or by evaluation. */
 
-import { Pen } from "../explorer/pen.js";
 import { h, select } from "../shared/dom.js";
 import { shapeOf } from "../shared/markers.js";
+import { Pen } from "../shared/pen.js";
 import { Plot } from "../shared/plot.js";
 
 const COSTS = { steps: "steps", evaluations: "evaluations" };
@@ -21,10 +21,10 @@ export function lossChart(context) {
     const { theme } = context;
     const { steps, goal } = session.form;
     const runs = session.work.report?.runs ?? [];
-    // Whole decades, so that the axes seldom move. A blow-up leaves through the top.
+    // Whole and half decades, so that the axes seldom move. A blow-up leaves through the top.
     const spent = 10 ** Math.ceil(Math.log10(Math.max(10, ...runs.map((run) => run[cost.value].at(-1)))));
-    const lowest = Math.min(goal / 1.5 || 0.1, 0.1, ...runs.map((run) => Math.min(...run.loss)));
-    const floor = 10 ** Math.floor(Math.log10(Math.max(LOWEST_SHOWN, lowest)));
+    const lowest = Math.min(goal || 0.1, 0.1, ...runs.map((run) => Math.min(...run.loss)));
+    const floor = 0.7 * 10 ** (Math.floor(2 * Math.log10(Math.max(LOWEST_SHOWN, lowest))) / 2);
     const top = Math.max(3, ...runs.map((run) => 2 * run.loss[0]));
     const last = 1.2 * (cost.value === "steps" ? Math.max(steps, 10) : Math.max(steps, spent));
     const across = { range: [0.7, last], log: true, title: COSTS[cost.value] };

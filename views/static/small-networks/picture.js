@@ -1,7 +1,7 @@
 /** Draws what one network has learned: a map of classes, a curve, or its guesses against the truth. */
 
-import { Pen } from "../explorer/pen.js";
 import { shapeOf } from "../shared/markers.js";
+import { Pen } from "../shared/pen.js";
 import { cleared } from "../shared/plot.js";
 
 /**

@@ -49,7 +49,7 @@ export function recipeBar({ session }) {
     menu("scaling", "Inputs", "How the inputs are scaled, by the training rows alone", choices.scalings),
     number("steps", "Steps", "The most that a run may take; each is an epoch", whole(1, choices.most.steps)),
     number("goal", "Target E", "A run ends when E is this low; 0 for never", { low: 0, high: 1000 }),
-    number("box", "Weight box ±", "Global methods search each weight within this", { low: 0.01, high: 1000 }),
+    number("box", "Weight box", "Global methods search each weight within ± this", { low: 0.01, high: 1000 }),
     number("seed", "Seed", "Decides the first weights and a table's held-out rows", whole(0, 1e9)),
   ];
   return {

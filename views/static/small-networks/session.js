@@ -43,18 +43,15 @@ export class Session {
   constructor(socket, choices, signal) {
     this.choices = choices;
     this.work = new SlicedWork(socket, () => this.onchange(), signal);
+    const { data, activation, loss, scaling, box, seed, optimizers } = choices.opening;
     /** @type {Form} */
     this.form = {
-      ...this.suggestionsFor("circles"),
+      ...this.suggestionsFor(data),
+      ...{ activation, loss, scaling, box, seed },
       work: "race",
       upload: null,
-      activation: "tanh",
-      loss: "squared",
-      scaling: "standardised",
-      box: choices.box,
-      seed: 0,
       seeds: 20,
-      racers: choices.racers.map((name) => this.racer(name)),
+      racers: optimizers.map((name) => this.racer(name)),
     };
   }
 

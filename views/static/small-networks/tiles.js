@@ -24,14 +24,17 @@ function scoreText({ loss, held_out }, task) {
 }
 
 /** @param {import("./picture.js").Ground} ground @param {import("../shared/theme.js").Theme} theme */
-function keyOf({ classes, axes }, theme) {
+function keyOf({ classes, axes, ranges }, theme) {
   const named = classes.slice(0, CLASSES_NAMED).map((name, label) => {
     const mark = h("span", { class: "swatch", style: `color: ${classColour(theme, label)}` });
     mark.innerHTML = `<svg viewBox="-1.6 -1.6 3.2 3.2"><polygon points="${classShape(label).join(" ")}"/></svg>`;
     return h("span", { class: "row" }, mark, name);
   });
   const more = classes.length - named.length;
-  return [...named, h("span", {}, `${more ? `and ${more} more. ` : ""}Across: ${axes[0]}. Up: ${axes[1]}.`)];
+  const [across, up] = axes.map(
+    (name, i) => `${name}, ${ranges[i].map((end) => formatNumber(end, 2)).join(" to ")}`,
+  );
+  return [...named, h("span", {}, `${more ? `and ${more} more. ` : ""}Across: ${across}. Up: ${up}.`)];
 }
 
 /** @param {import("./main.js").Context} context @returns {import("./main.js").Part} */
@@ -53,7 +56,7 @@ export function tiles(context) {
     }
     // The last points stay while a race restarts, so that a moving slider does not make them flicker.
     ground = report?.ground ?? (state === "running" ? ground : null);
-    const wantedKey = JSON.stringify([ground?.classes, ground?.axes, theme.dark]);
+    const wantedKey = JSON.stringify([ground?.classes, ground?.axes, ground?.ranges, theme.dark]);
     if (wantedKey !== shownKey) key.replaceChildren(...(ground ? keyOf(ground, theme) : []));
     shownKey = wantedKey;
 
