@@ -6,12 +6,41 @@ from typing import TYPE_CHECKING, Any
 from .errors import InputError
 
 if TYPE_CHECKING:
+    from .experiments.curves_csv import curves_csv
+    from .experiments.fit import fit
+    from .experiments.maps import basin_map, settings_map
     from .experiments.race import race
+    from .experiments.saved_run import open_run, save_run
+    from .experiments.study import study
     from .experiments.training import train
+    from .experiments.tuning import tune
 
-__all__ = ["InputError", "race", "train"]
+__all__ = [
+    "InputError",
+    "basin_map",
+    "curves_csv",
+    "fit",
+    "open_run",
+    "race",
+    "save_run",
+    "settings_map",
+    "study",
+    "train",
+    "tune",
+]
 
-_HOMES = {"race": ".experiments.race", "train": ".experiments.training"}
+_HOMES = {
+    "fit": ".experiments.fit",
+    "basin_map": ".experiments.maps",
+    "curves_csv": ".experiments.curves_csv",
+    "open_run": ".experiments.saved_run",
+    "save_run": ".experiments.saved_run",
+    "race": ".experiments.race",
+    "settings_map": ".experiments.maps",
+    "study": ".experiments.study",
+    "train": ".experiments.training",
+    "tune": ".experiments.tuning",
+}
 
 
 def __getattr__(name: str) -> Any:
