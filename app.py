@@ -16,8 +16,10 @@ if "errorscape" not in sys.modules:
 from errorscape.pages.explorer import explorer
 from errorscape.pages.methods import methods
 from errorscape.pages.mnist import mnist
+from errorscape.pages.network import network
 from errorscape.pages.small_networks import small_networks
 from errorscape.pages.speed_against_memory import speed_against_memory
+from errorscape.pages.study import study
 from errorscape.server.lifespan import lifespan
 from errorscape.server.routes import MIDDLEWARE, ROUTES
 from errorscape.views.mount import LOGO
@@ -31,6 +33,8 @@ def main() -> None:
         st.Page(small_networks, title="Small networks"),
         st.Page(speed_against_memory, title="Speed against memory"),
         st.Page(mnist, title="MNIST"),
+        st.Page(network, title="Trained network"),
+        st.Page(study, title="The study"),
         st.Page(methods, title="Methods"),
     ]
     st.navigation(pages, position="top").run()

@@ -13,6 +13,7 @@ from starlette.routing import BaseRoute, Mount, Route, WebSocketRoute
 from starlette.staticfiles import StaticFiles
 
 from ..views.mount import ASSETS, STATIC
+from .run_files import RUN_FILE_ROUTES
 from .socket import serve_socket
 from .uploads import receive_table
 
@@ -40,6 +41,7 @@ def _plotly(request: Request) -> Response:
 ROUTES: list[BaseRoute] = [
     WebSocketRoute("/errorscape/live", serve_socket),
     Route("/errorscape/upload", receive_table, methods=["POST"]),
+    *RUN_FILE_ROUTES,
     Route(f"/{ASSETS}/plotly.js", _plotly),
     Mount(f"/{ASSETS}", _KeptFiles(directory=STATIC)),
 ]

@@ -3,6 +3,7 @@
 import logging
 from collections.abc import Callable
 from contextlib import suppress
+from functools import partial
 from typing import Any
 
 from pydantic_core import from_json
@@ -10,7 +11,8 @@ from starlette.concurrency import run_in_threadpool
 from starlette.websockets import WebSocket, WebSocketDisconnect
 
 from ..errors import InputError
-from . import explorer, finished_runs, maps, network, small_networks, study, training
+from ..experiments.table_points import tables_from
+from . import explorer, finished_runs, maps, network, small_networks, study, training, uploads
 from .origin import is_from_our_page
 from .wire import encode
 
@@ -20,6 +22,7 @@ HANDLERS: dict[str, Callable[[dict[str, Any]], dict[str, Any]]] = {
     "catalogue": explorer.catalogue,
     "open": explorer.open_scene,
     "draw": explorer.draw,
+    "recall table": uploads.recall,
     "settings-map": maps.settings_map,
     "basin-map": maps.basin_map,
     "drop-map": maps.drop_map,
@@ -49,7 +52,8 @@ def _handle(text: str) -> dict[str, Any]:
         handler = HANDLERS[request.pop("ask")]
     except (ValueError, KeyError, TypeError, AttributeError):
         raise InputError("The server could not read that request. Reload the page.") from None
-    return handler(request)
+    with tables_from(partial(uploads.table_of, str(request.pop("browser", "")))):
+        return handler(request)
 
 
 def answer(text: str) -> bytes:

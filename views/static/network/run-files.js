@@ -19,7 +19,7 @@ async function post(route, body) {
   return reply;
 }
 
-/** @param {string} route @param {string | number | null} run */
+/** @param {string} route @param {string | null} run */
 async function download(route, run) {
   const reply = await post(run === null ? route : `${route}?${new URLSearchParams({ run })}`);
   const [, name] = reply.headers.get("Content-Disposition").match(/filename="(.*)"/);
@@ -28,7 +28,7 @@ async function download(route, run) {
   setTimeout(() => URL.revokeObjectURL(href), 60_000);
 }
 
-/** @param {File} file @returns {Promise<string | number>} the opened run's id */
+/** @param {File} file @returns {Promise<string>} the opened run's id */
 async function upload(file) {
   // A browser would send it all before it listened to the server's refusal.
   if (file.size > MAX_MEGABYTES * 1e6)
@@ -39,10 +39,10 @@ async function upload(file) {
 /**
  * @param {object} options
  * @param {(message: string) => void} options.tell shows a problem, and clears it when given ""
- * @param {(run: string | number) => void} options.onopen called once the server holds an opened run
+ * @param {(run: string) => void} options.onopen called once the server holds an opened run
  */
 export function runFiles({ tell, onopen }) {
-  /** @type {string | number | null} */
+  /** @type {string | null} */
   let chosen = null;
 
   /** @param {HTMLButtonElement} button @param {() => Promise<void>} work */
@@ -71,7 +71,7 @@ export function runFiles({ tell, onopen }) {
     input.value = "";
   });
 
-  /** @param {string | number | null} run the finished run that Save writes, or null if there is none */
+  /** @param {string | null} run the finished run that Save writes, or null if there is none */
   function set(run) {
     chosen = run;
     curves.disabled = save.disabled = run === null;

@@ -1,0 +1,113 @@
+"""What the page Trained network asks of the server."""
+
+from collections.abc import Iterator
+from typing import Annotated, Any, Literal
+
+import numpy as np
+from pydantic import BaseModel, ConfigDict, Field
+
+from ..errors import validated
+from ..experiments import contours
+from ..experiments import network_error as measuring
+from ..experiments.coarse_to_fine import FIRST_SIDE, refined
+from ..experiments.plane import Plane, main_plane, random_plane
+from ..experiments.training_recipe import MAX_SEED
+from ..experiments.training_run import Trained
+from ..experiments.training_verdict import GUESSING_LOSS
+from ..networks import Network
+from ..networks.drawing import image_of
+from ..surfaces import Domain
+from .finished_runs import with_weights
+from .slices import Report, Slices, Work
+from .small_networks import Owner
+from .uploads import Token
+
+DRAWN_SIDE = 129  # points along each side of the grid that the contours follow
+VECTORS_HELD = 6  # a plane's end and two directions, in NumPy and in JAX
+
+Coordinate = Annotated[float, Field(ge=-1e9, le=1e9)]
+
+_slices = Slices()
+
+
+class Cut(Owner):
+    run: str
+    kind: Literal["path", "random", "line"]
+    seed: int = Field(0, ge=0, le=MAX_SEED)  # of random directions
+    other: str | None = None  # the run whose end a line starts from, if not from this run's own start
+    window: tuple[Coordinate, Coordinate, Coordinate, Coordinate] | None = None
+
+
+class Drawing(BaseModel):
+    model_config = ConfigDict(extra="forbid")
+
+    token: Token
+    run: str
+    strokes: list[list[tuple[Coordinate, Coordinate]]]
+
+
+def read_drawing(request: dict[str, Any]) -> dict[str, Any]:
+    drawing = validated(Drawing, request)
+    run, image = with_weights(drawing.token, drawing.run), image_of(drawing.strokes)
+    chances = measuring.chances(run.recipe.network, run.weights or [], image)
+    return {"image": image, "chances": chances, "digit": chances.argmax()}
+
+
+def start(request: dict[str, Any]) -> Report:
+    cut = validated(Cut, request)
+    return _slices.start((cut.token, cut.tab), lambda: _plan(cut))
+
+
+def go_on(request: dict[str, Any]) -> Report:
+    owner = validated(Owner, request)
+    return _slices.go_on((owner.token, owner.tab))
+
+
+def _plan(cut: Cut) -> Work:
+    run = with_weights(cut.token, cut.run)
+    network, path = run.recipe.network, [weights for _, weights in run.snapshots]
+    if cut.kind == "line":
+        reports = _line(run, None if cut.other is None else with_weights(cut.token, cut.other))
+    else:
+        plane = main_plane(path) if cut.kind == "path" else random_plane(path, cut.seed)
+        # The page first learns the plane's extent, and then asks for the window that fits its screen.
+        outline = {"surface": {"domain": plane.domain, "path": plane.path, "share": plane.share}}
+        reports = _grounds(network, plane, Domain(*cut.window)) if cut.window else iter([outline])
+    return Work(reports, VECTORS_HELD * 4 * network.weight_count)
+
+
+def _grounds(network: Network, plane: Plane, window: Domain) -> Iterator[Report]:
+    """The ground in the form that the explorer's views draw, both as bands and as a mesh."""
+    window.check()
+    for errors, measured in measuring.plane_errors(network, plane, window):
+        report: Report = {"done": measured / measuring.PLANE_SIDE**2}
+        if measured >= FIRST_SIDE**2:
+            while len(errors) < DRAWN_SIDE:
+                errors = refined(errors)
+            x, y = np.linspace(window.low, window.high, DRAWN_SIDE).T
+            relief = contours.relief_of(x, y, errors)
+            ground = {"title": "E", "frame": window, "levels": relief.levels, "basis": measuring.BASIS}
+            mesh = {"x": x[::2], "y": y[::2], "errors": relief.errors[::2, ::2]}
+            report["ground"] = ground | {
+                "bands": [band._asdict() for band in contours.bands(relief)],
+                "mesh": {**mesh, "ceiling": _ceiling(relief)},
+            }
+        yield report
+
+
+def _ceiling(relief: contours.Relief) -> float:
+    """High enough for the path's start, where the network only guesses."""
+    return max(contours.ceiling(relief), min(relief.levels[-1], 1.25 * GUESSING_LOSS))
+
+
+def _line(run: Trained, other: Trained | None) -> Iterator[Report]:
+    network, shares = run.recipe.network, measuring.LINE_SHARES
+    if other:
+        measuring.require_same_network(network, other.recipe.network)
+    start = other.snapshots[-1] if other else run.snapshots[0]
+    for errors, measured in measuring.line_errors(network, start.weights, run.snapshots[-1].weights):
+        while len(errors) < len(shares):
+            errors = refined(errors)
+        hill = measuring.hill_height(errors) if measured == len(shares) else None
+        line = {"shares": shares, "errors": errors, "hill": hill, "basis": measuring.BASIS}
+        yield {"done": measured / len(shares), "line": line}
