@@ -1,10 +1,14 @@
-"""The default training run on the page, beside the command line: `python -m benchmarks.training_page`."""
+"""Training on the page, beside the command line, and a race beside its runs in turn:
+
+`python -m benchmarks.training_page`.
+"""
 
 import json
 import subprocess
 import sys
 from pathlib import Path
 from statistics import median
+from time import perf_counter
 
 import psutil
 from playwright.sync_api import Page
@@ -13,6 +17,8 @@ from .harness import PROJECTOR, chromium, serving
 from .painting import time_to_paint
 
 ROUNDS = 3
+RACERS = ("momentum", "nag", "rmsprop", "adam")
+RACE_EPOCHS = "4"
 LATEST_LOSS = ".chart:first-child strong"
 
 # Notes the time of the click, of each repaint of the loss, and of the results.
@@ -37,7 +43,15 @@ def on_the_command_line() -> dict[str, float]:
     return {"steps": run["train_seconds"], "whole": run["total_seconds"], "accuracy": run["test_accuracy"]}
 
 
+def clear_runs(page: Page) -> None:
+    page.get_by_role("button", name="Compare").click()
+    page.get_by_role("button", name="Clear").dispatch_event("click")
+    page.get_by_text("Press Start to train").wait_for()
+    page.get_by_role("button", name="Results").click()
+
+
 def on_the_page(page: Page) -> dict[str, float]:
+    clear_runs(page)
     page.evaluate(_WATCH, LATEST_LOSS)
     page.get_by_role("button", name="Start").click()
     click, *updates = (milliseconds / 1000 for milliseconds in page.evaluate("window.finished"))
@@ -52,9 +66,29 @@ def on_the_page(page: Page) -> dict[str, float]:
 
 def first_point_of_a_new_network(page: Page) -> float:
     """Unlike the default one, it has to be compiled first."""
+    clear_runs(page)
     page.get_by_label("Hidden layers").fill("300, 100")
     page.get_by_role("combobox", name="Optimizer").select_option("adam")
     return time_to_paint(page, "click", LATEST_LOSS, page.get_by_role("button", name="Start").click) / 1000
+
+
+def seconds_to_finish(page: Page, racers: tuple[str, ...]) -> float:
+    """From Start until every racer has its test accuracy."""
+    clear_runs(page)
+    page.get_by_role("button", name="Back to the defaults").click()
+    page.get_by_label("Epochs").fill(RACE_EPOCHS)
+    page.get_by_label("Epochs").press("Enter")
+    page.get_by_role("combobox", name="Optimizer").select_option(racers[0])
+    for rule in racers[1:]:
+        page.get_by_label("Race against").select_option(rule)
+    page.get_by_role("button", name="Start").click()
+    began = perf_counter()
+    page.wait_for_function("document.querySelector('progress').value > 0.9999", timeout=0)
+    return perf_counter() - began
+
+
+def racing_and_in_turn(page: Page) -> tuple[float, float]:
+    return seconds_to_finish(page, RACERS), sum(seconds_to_finish(page, (rule,)) for rule in RACERS)
 
 
 def peak_megabytes(pid: int) -> float:
@@ -71,8 +105,11 @@ def main() -> None:
         page.goto(f"{server.url}/mnist")
         page.locator(".chart .xtick text").first.wait_for()
         rounds = [(on_the_command_line(), on_the_page(page)) for _ in range(ROUNDS)]
-        new_network = first_point_of_a_new_network(page)
         memory = peak_megabytes(server.process.pid)
+        seconds_to_finish(page, RACERS)  # compiles them
+        racing, in_turn = map(median, zip(*(racing_and_in_turn(page) for _ in range(ROUNDS)), strict=True))
+        race_memory = peak_megabytes(server.process.pid)
+        new_network = first_point_of_a_new_network(page)
 
     command, shown = (
         {key: median(run[key] for run in runs) for key in runs[0]} for runs in zip(*rounds, strict=True)
@@ -83,6 +120,10 @@ def main() -> None:
     print(f"Test accuracy: page {shown['accuracy']:.2%}, command line {command['accuracy']:.2%}")
     print(f"First point after {shown['first point']:.2f} s, or {new_network:.2f} s for a new network")
     print(f"{shown['updates']:.1f} updates a second; the server's memory peaked at {memory:.0f} MB")
+    print(
+        f"Four runs: racing {racing:.1f} s, one after another {in_turn:.1f} s ({racing / in_turn - 1:+.0%})"
+    )
+    print(f"With races, the server's memory peaked at {race_memory:.0f} MB")
 
 
 if __name__ == "__main__":

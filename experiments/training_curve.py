@@ -19,10 +19,9 @@ class Curve:
     def extend(self, losses: np.ndarray, images_a_step: float = 0, seconds_a_step: float = 0) -> None:
         reports = (self.steps + np.arange(len(losses))) // self._stride
         # `add.at` adds one value at a time, so the sums do not depend on where chunks end.
-        for sums, values in zip(
-            self._sums, (losses.astype(float), images_a_step, seconds_a_step), strict=True
-        ):
-            np.add.at(sums, reports, values)
+        np.add.at(self._sums[0], reports, losses.astype(float))
+        np.add.at(self._sums[1], reports, images_a_step)
+        np.add.at(self._sums[2], reports, seconds_a_step)
         self.steps += len(losses)
 
     @property

@@ -31,8 +31,8 @@ class Job:
         self.id = secrets.token_hex(6)
         self.place = place  # among its browser's runs, which gives it a colour and a shape
         self.race = race  # the same for runs that started together
-        self._training = run if isinstance(run, Training) else None
-        self.latest: Progress = run.progress() if isinstance(run, Training) else run
+        self._training = None if isinstance(run, Trained) else run
+        self.latest: Progress = run if isinstance(run, Trained) else run.progress()
         self.rules = [phase.rule for phase in run.recipe.phases]  # as steered
         self.paused = False
         self._lock = Lock()

@@ -24,6 +24,23 @@ def test_json_has_a_run_for_each_optimizer_in_order(capsys):
     assert (blown_up["status"], blown_up["test_accuracy"]) == ("diverged", None)
 
 
+def test_every_choice_reaches_the_run(capsys):
+    options = "--init he --scaling standardised --shuffle once --no-validation --epochs 0.5 --json"
+    assert main([*SMALL, *options.split()]) == 0
+    (run,) = json.loads(capsys.readouterr().out)["runs"]
+    assert (run["init"], run["scaling"], run["shuffle"]) == ("he", "standardised", "once")
+    assert (run["steps"], run["loss_images"][-1], run["validation_accuracy"]) == (120, 30_000, [])
+    assert run["loss_seconds"][-1] == pytest.approx(run["train_seconds"])
+
+
+def test_the_eta_finder_marks_the_lowest_loss(capsys):
+    assert main([*SMALL, "--optimizer", "gd", "--steps", "20", "--find-eta"]) == 0
+    rows = capsys.readouterr().out.splitlines()[2:]
+    assert ["lowest" in row for row in rows].index(True) == min(
+        range(18), key=lambda i: float(rows[i].split()[1])
+    )
+
+
 def test_the_table_counts_an_epoch_as_55000_images(capsys):
     assert main([*SMALL, "--epochs", "1"]) == 0
     header, _, row = capsys.readouterr().out.splitlines()

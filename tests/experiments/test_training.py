@@ -13,10 +13,12 @@ from errorscape import InputError, train
 from errorscape.experiments import training_run
 from errorscape.experiments.training_batches import Batches
 from errorscape.experiments.training_curve import Curve, smoothed
-from errorscape.experiments.training_recipe import Recipe, per_weight_rules
+from errorscape.experiments.training_method import rules_of
+from errorscape.experiments.training_recipe import Recipe
 from errorscape.experiments.training_run import Training
 from errorscape.experiments.training_verdict import judge_loss
 from errorscape.networks import load_digits
+from errorscape.optimizers import PerWeightRule
 
 SMALL = {"model": "mlp:32", "batch": 250}
 
@@ -27,7 +29,7 @@ def test_the_defaults_reach_98_percent():
     assert trained.status == "converged"
 
 
-@pytest.mark.parametrize("name", per_weight_rules())
+@pytest.mark.parametrize("name", rules_of(PerWeightRule))
 def test_every_per_weight_rule_learns_with_its_default_settings(name):
     assert train(optimizer=name, steps=150, **SMALL).validation_accuracy[-1] > 0.7
 
@@ -38,14 +40,14 @@ def test_the_adaptive_schedule_follows_whole_epochs():
         etas = {}
         while not training.over:
             training.advance(at_most=11)
-            etas[training.steps / 220] = training.progress().eta
-        return [etas[epoch + 0.5] for epoch in range(6)]
+            etas.setdefault(training.steps // 220, training.progress().eta)
+        return [etas[epoch] for epoch in range(6)]
 
     assert eta_by_epoch(0.01) == pytest.approx([0.01 * 1.05**gains for gains in (0, 0, 1, 2, 3, 4)])
     assert eta_by_epoch(30)[-1] < 30
 
 
-@pytest.mark.parametrize("optimizer", ["momentum:schedule=cosine", "adam:schedule=adaptive"])
+@pytest.mark.parametrize("optimizer", ["momentum:schedule=cosine", "adam:schedule=adaptive then gd"])
 def test_the_result_does_not_depend_on_where_chunks_end(optimizer):
     def run(sizes):
         training = Training(Recipe(optimizer=optimizer, steps=700, **SMALL))
@@ -84,12 +86,13 @@ def test_new_settings_seeds_and_lengths_compile_nothing(caplog):
 
 def test_a_moved_setting_acts_from_the_marked_step_and_a_drag_makes_one_mark():
     training = Training(Recipe(optimizer="momentum:eta=0.05", steps=1000, **SMALL))
-    training.advance(at_most=40)
+    while training.steps < 40:
+        training.advance(at_most=1)
     for values in ({"eta": 0.2}, {"gamma": 0.5}, {"eta": 0.3}):
         training.advance(training.rule.adjusted(values), at_most=2)
     assert training.progress().eta == pytest.approx(0.3)
     while training.steps < 100:
-        training.advance(at_most=2)
+        training.advance(at_most=1)
     training.advance(training.rule.adjusted({"eta": 0.1}))
     assert training.progress().changes == ((40, {"eta": 0.3, "gamma": 0.5}), (100, {"eta": 0.1}))
 
@@ -144,12 +147,30 @@ def test_float64_mode_in_a_notebook_changes_nothing():
     [
         ({"optimizer": "momentum:eta=-1"}, "eta .* must be a number"),
         ({"optimizer": "adma"}, "Did you mean adam"),
-        ({"optimizer": "newton"}, "cannot learn from batches.*Choose from: gd, momentum"),
+        ({"model": "mlp:300", "optimizer": "newton"}, "Newton's matrix would take 228 GB"),
+        ({"model": "mlp:300", "optimizer": "bfgs"}, "BFGS's matrix would take 228 GB"),
+        ({"model": "mlp:300", "optimizer": "lm"}, "matrix would take 228 GB"),
+        ({"model": "mlp:300", "optimizer": "diagonal-newton"}, "238,510 passes"),
+        ({"model": "mlp:300", "optimizer": "nelder-mead"}, "searches by trial"),
+        ({"model": "mlp:5000", "optimizer": "lbfgs"}, "L-BFGS would take .* GB"),
+        ({"optimizer": "lbfgs", "batch": 64}, "needs the full batch"),
+        ({"optimizer": "gd:starts=3"}, "starts works only"),
+        ({"optimizer": "gd then adam:weight_noise=1"}, "weight_noise works only"),
+        ({"optimizer": "cg-pr:gradient_noise=1"}, "gradient_noise works only"),
+        ({"optimizer": "gd:eta=0.1/0.2"}, "2 step sizes.*3"),
+        ({"optimizer": "gd:eta=0.1/-1/0.1"}, "eta .* must be a number"),
+        ({"optimizer": "adam:until=0.5"}, "needs a rule to take over"),
+        ({"optimizer": "adam then"}, "no optimizer ''"),
+        ({"optimizer": "gd:until=0.6 then adam:until=0.3 then gd"}, "ends before it starts"),
+        ({"optimizer": "gd then gd then gd then gd"}, "at most 3"),
+        ({"model": "lenet"}, "Give lenet5"),
+        ({"init": -1}, "Choose from: uniform"),
+        ({"scaling": "standardized"}, "Did you mean standardised"),
+        ({"shuffle": "often"}, "Choose from: always"),
         ({"activation": "rellu"}, "Did you mean relu"),
         ({"model": "mlp:100000,100000"}, "too large"),
         ({"batch": 0}, "batch"),
-        ({"batch": 60_000}, "55000"),
-        ({"model": "mlp:8000", "batch": 50_000}, "too much memory"),
+        ({"batch": 60_000}, "55,000"),
         ({"epochs": float("nan")}, "epochs"),
         ({"epochs": 1000, "batch": 1}, "fewer epochs"),
         ({"epochs": 1, "steps": 1}, "only one"),
@@ -168,7 +189,7 @@ def test_training_needs_no_streamlit():
 
 @given(images=st.integers(1, 40), size=st.integers(1, 40), seed=st.integers(0, 9))
 def test_each_epoch_sees_each_image_once(images, size, seed):
-    batches = Batches(images, size, np.random.default_rng(seed))
+    batches = Batches(np.zeros(images), size, np.random.default_rng(seed))
     epochs = np.concatenate([batches.deal(1) for _ in range(images)]).reshape(size, images)
     assert (np.sort(epochs) == np.arange(images)).all()
 

@@ -6,6 +6,8 @@ import optax
 import pytest
 from scipy.special import softmax
 
+from errorscape.experiments.training_gradient import LARGEST_PIECE, error_and_gradient
+from errorscape.experiments.training_layers import IMAGES, look_inside
 from errorscape.experiments.training_steps import chunk_capacity, compile_program
 from errorscape.networks import MLP, load_digits
 from errorscape.optimizers import parse_rule
@@ -18,10 +20,10 @@ def first_weights():
     return NETWORK.initial_weights(np.random.default_rng(1))
 
 
-def ours(spec, steps=STEPS):
+def ours(spec, steps=STEPS, layer_factors=(1, 1)):
     rule = parse_rule(spec)
     program = compile_program(NETWORK, rule.name, BATCH)
-    state = program.first_state(rule, first_weights(), steps)
+    state = program.first_state(rule, first_weights(), steps, np.float32(layer_factors))
     state, losses = program.take_steps(rule, state, load_digits("training"), BATCHES, steps)
     return state, np.asarray(losses)[:steps]
 
@@ -72,6 +74,35 @@ def test_losses_and_weights_match_optax(spec):
     np.testing.assert_allclose(losses, expected_losses, rtol=1e-4)
     for array, expected in zip(jax.tree.leaves(state.weights), expected_arrays, strict=True):
         np.testing.assert_allclose(array, expected, atol=1e-4)
+
+
+def test_each_layer_follows_its_own_eta():
+    by_layer = optax.partition({"in": optax.adam(0.01), "out": optax.adam(0.002)}, ["in", "in", "out", "out"])
+    np.testing.assert_allclose(
+        ours("adam:eta=0.01", layer_factors=(1, 0.2))[1], reference(by_layer)[1], rtol=1e-4
+    )
+
+
+def test_a_batch_summed_in_uneven_pieces_has_the_gradient_of_the_whole():
+    batch = np.arange(2 * LARGEST_PIECE + 6)
+    loss, gradient = jax.jit(error_and_gradient, static_argnums=0)(
+        NETWORK, first_weights(), load_digits("training"), batch
+    )
+    expected_loss, expected = backpropagate(jax.tree.leaves(first_weights()), batch)
+    assert loss == pytest.approx(expected_loss, rel=1e-5)
+    for array, wanted in zip(jax.tree.leaves(gradient), expected, strict=True):
+        np.testing.assert_allclose(array, wanted, atol=1e-6)
+
+
+def test_the_layers_pictures_show_backpropagations_gradients_and_the_saturated_share():
+    weights = [layer._replace(w=40 * layer.w) for layer in first_weights()]
+    inside = look_inside(NETWORK, weights)
+    _, (first, _, last, _) = backpropagate(jax.tree.leaves(weights), np.arange(IMAGES))
+    assert inside.gradient_sizes == pytest.approx([np.sqrt(np.mean(g**2)) for g in (first, last)], rel=1e-3)
+    outputs = np.tanh(np.asarray(load_digits("training").images)[:IMAGES] / 255 @ np.asarray(weights[0].w).T)
+    (shown,) = inside.outputs
+    assert shown.flat == pytest.approx((np.abs(outputs) > 0.96).mean(), abs=1e-3)
+    np.testing.assert_allclose(shown.shares, np.histogram(outputs, 20, (-1, 1))[0] / outputs.size, atol=1e-3)
 
 
 def test_nesterov_reads_the_loss_at_the_look_ahead_point_which_is_optaxs_iterate():

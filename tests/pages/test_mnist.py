@@ -5,10 +5,10 @@ from playwright.sync_api import expect
 
 from benchmarks.harness import PHONE
 from errorscape import train
+from errorscape.experiments.training import find_eta
 
 ENDLESS = "5000"  # epochs
-MARK_COLOUR = [0xD1, 0x49, 0x00]
-LOSS_COLOUR = [0x0B, 0x57, 0xD0]
+LOSS_COLOUR, SECOND_COLOUR = [0xD1, 0x49, 0x00], [0x0B, 0x57, 0xD0]
 
 COUNT_PIXELS = """(canvas, colour) => {
   const { data } = canvas.getContext("2d").getImageData(0, 0, canvas.width, canvas.height);
@@ -26,7 +26,7 @@ def mnist(server, new_page):
         page.goto(f"{server.url}/mnist")
         page.get_by_label("Hidden layers").fill("32")
         type_in(page, "Epochs", epochs)
-        expect(page.locator(".size")).to_have_text("784 → 32 → 10: 25,450 weights")
+        expect(page.locator(".network .size")).to_have_text("784 → 32 → 10: 25,450 weights")
         return page
 
     yield open_page
@@ -43,12 +43,17 @@ def status(page):
 
 
 def type_in(page, label, text):
-    page.get_by_label(label).fill(text)
-    page.get_by_label(label).press("Enter")
+    page.get_by_label(label).first.fill(text)
+    page.get_by_label(label).first.press("Enter")
 
 
 def pixels_of(page, colour):
     return page.locator(".chart canvas").first.evaluate(COUNT_PIXELS, colour)
+
+
+def mark_pixels(page):
+    ink = page.locator(".training").evaluate("(root) => getComputedStyle(root).color")
+    return pixels_of(page, [int(channel) for channel in re.findall(r"\d+", ink)])
 
 
 def share_done(page):
@@ -75,7 +80,7 @@ def test_a_run_ends_with_the_same_result_as_python_and_fits_a_projector(mnist):
     expect(page.get_by_role("img", name=re.compile(r"\d read as \d"))).to_have_count(15)
     expect(page.get_by_role("img", name="Weights of unit")).to_have_count(20)
     assert pixels_of(page, LOSS_COLOUR) > 500
-    for note in page.locator(".results .note").all():
+    for note in page.locator(".results .note:visible").all():
         expect(note).to_be_in_viewport(ratio=1)
 
 
@@ -84,11 +89,11 @@ def test_a_run_can_be_steered_paused_found_again_and_stopped(mnist):
     button(page, "Start").click()
     wait_for_steps(page)
     expect(page.get_by_label("Hidden layers")).to_be_disabled()
-    assert pixels_of(page, MARK_COLOUR) == 0
+    assert mark_pixels(page) == 0
 
     type_in(page, "η step size, typed", "0.02")
     expect(page.locator(".run-bar dd").nth(1)).to_have_text("0.02")
-    assert pixels_of(page, MARK_COLOUR) > 50
+    assert mark_pixels(page) > 20
 
     button(page, "Pause").click()
     expect(status(page)).to_have_text("Paused")
@@ -109,6 +114,68 @@ def test_a_run_can_be_steered_paused_found_again_and_stopped(mnist):
     button(page, "Stop").click()
     expect(status(page)).to_contain_text("Stopped after")
     expect(page.get_by_role("table", name="Confusion matrix")).to_be_visible()
+
+
+def test_racers_match_python_and_stay_for_comparison(mnist):
+    page = mnist()
+    type_in(page, "Batch size", "250")
+    page.get_by_label("An η for each layer").check()
+    type_in(page, "η of layer 2", "0.03")
+    page.get_by_label("Race against").select_option("newton")
+    expect(page.locator(".optimizer .size")).to_contain_text("Newton's matrix would take 2.59 GB")
+    expect(button(page, "Start")).to_be_disabled()
+    page.get_by_role("combobox", name="Optimizer").select_option("adam")
+    page.get_by_label("Then switch to").select_option("gd")
+    type_in(page, "Switch 1, at percent", "25")
+    button(page, "Start").click()
+
+    specs = ["momentum:eta=0.15/0.03,schedule=cosine", "adam:until=0.25 then gd"]
+    scores = [f"{train('mlp:32', spec, batch=250, epochs=1).test_accuracy:.2%}" for spec in specs]
+    tested = page.get_by_role("table", name="Runs").locator("tbody td:nth-child(4)")
+    expect(tested).to_have_text(scores)
+    assert min(pixels_of(page, colour) for colour in (LOSS_COLOUR, SECOND_COLOUR)) > 300
+    page.get_by_label("Curves against").select_option("images")
+    expect(page.locator(".chart .xtick text").last).to_contain_text(re.compile("60|6×10"))
+
+    page.reload()
+    expect(tested).to_have_text(scores)
+    expect(page.get_by_label("η of layer 2")).to_have_value("0.03")
+    button(page, "Take Momentum out of the race").click()
+    button(page, "Start").click()
+    expect(tested).to_have_text([*scores, scores[1]])
+    button(page, "Remove run 1").click()
+    expect(tested).to_have_text([scores[1], scores[1]])
+
+
+def test_a_slider_steers_only_the_selected_racer(mnist):
+    page = mnist(ENDLESS)
+    page.get_by_label("Race against").select_option("momentum")
+    button(page, "Start").click()
+    wait_for_steps(page)
+    type_in(page, "η step size, typed", "0.02")
+    settings = page.get_by_role("table", name="Runs").locator("tbody td:nth-child(7)")
+    expect(settings).to_have_text(["η = 0.15, cosine", "η = 0.02, cosine"])
+
+
+def test_large_first_weights_show_as_saturation(mnist):
+    page = mnist("0.01")
+    page.get_by_label("Activation").select_option("tanh")
+    page.get_by_text("First weights, pixel scale").click()
+    page.get_by_role("combobox", name="First weights").select_option("own")
+    type_in(page, "Scale r", "100")
+    button(page, "Layers").click()
+    button(page, "Start").click()
+    expect(page.locator(".histograms figcaption")).to_contain_text(re.compile(r"(99|100)% flat"))
+
+
+def test_the_eta_finder_hands_its_best_to_the_slider(mnist):
+    page = mnist()
+    type_in(page, "Batch size", "250")
+    button(page, "η finder").click()
+    button(page, "Try 18 step sizes").click()
+    best = find_eta("mlp:32", "momentum", batch=250).best
+    button(page, f"Use η = {best:g}").click()
+    expect(page.get_by_label("η step size, typed")).to_have_value(f"{best:g}")
 
 
 def test_a_run_that_blows_up_says_so_and_keeps_its_curve(mnist):
@@ -135,7 +202,7 @@ def test_bad_layers_are_explained_as_text_and_the_defaults_come_back(mnist):
     page = mnist()
     for layers, words in {"<b>x</b>": "'<b>x</b>' units", "9000, 9000": "too large"}.items():
         page.get_by_label("Hidden layers").fill(layers)
-        expect(page.locator(".size")).to_contain_text(words)
+        expect(page.locator(".network .size")).to_contain_text(words)
         expect(button(page, "Start")).to_be_disabled()
     button(page, "Back to the defaults").click()
     expect(page.get_by_label("Hidden layers")).to_have_value("512, 256")

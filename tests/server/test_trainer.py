@@ -6,7 +6,8 @@ from errorscape import InputError, train
 from errorscape.experiments.training_recipe import Recipe
 from errorscape.experiments.training_run import Training
 from errorscape.server import trainer as scheduling
-from errorscape.server.trainer import FORGET_AFTER, REST_AFTER, Job, Trainer
+from errorscape.server.trainer import FORGET_AFTER, MAX_RUNS, REST_AFTER, Job, Trainer
+from errorscape.server.training_job import bytes_in_training
 
 SMALL = {"model": "mlp:32", "batch": 250}
 SHORT, ENDLESS = Recipe(steps=200, **SMALL), Recipe(steps=10_000_000, **SMALL)
@@ -54,6 +55,25 @@ def test_runs_take_turns_and_sharing_changes_no_result(trainer):
     assert short.latest.loss.tolist() == train(steps=200, **SMALL).loss.tolist()
 
 
+def test_racers_advance_together_and_each_ends_as_it_would_alone(trainer):
+    recipes = [Recipe(optimizer=spec, steps=200, **SMALL) for spec in ("gd", "adam then gd")]
+    endless, *short = trainer.race("a", [ENDLESS, *recipes])
+    wait_until(lambda: all(job.state == "finished" for job in short))
+    assert endless.state == "running"
+    assert endless.latest.steps > 0
+    for job, recipe in zip(short, recipes, strict=True):
+        assert job.latest.loss.tolist() == train(optimizer=recipe.optimizer, steps=200, **SMALL).loss.tolist()
+
+
+def test_finished_runs_stay_until_the_oldest_must_make_way(trainer):
+    trained = train(steps=5, **SMALL)
+    kept = [trainer.adopt("a", trained) for _ in range(MAX_RUNS)]
+    assert [job.place for job in trainer.jobs("a")] == list(range(MAX_RUNS))
+    racers = trainer.race("a", [ENDLESS, ENDLESS])
+    assert trainer.jobs("a") == kept[2:] + racers
+    assert [job.label for job in racers] == ["1. Momentum", "2. Momentum"]
+
+
 def test_pause_holds_a_run_still_until_it_is_resumed(trainer):
     job = trainer.start("a", ENDLESS)
     wait_until(lambda: job.latest.steps)
@@ -90,7 +110,7 @@ def test_a_run_is_forgotten_in_the_end(trainer, clock):
     assert trainer.visit("a") is None
 
 
-@pytest.mark.parametrize("limit", [("MAX_RUNS", 2), ("MAX_WEIGHTS_HELD", 2 * SHORT.network.weight_count)])
+@pytest.mark.parametrize("limit", [("MAX_BROWSERS", 2), ("MAX_BYTES_HELD", 2 * bytes_in_training(SHORT))])
 def test_a_full_server_refuses_unless_a_run_is_unwatched(trainer, clock, monkeypatch, limit):
     monkeypatch.setattr(scheduling, *limit)
     for token in ("a", "b", "b"):

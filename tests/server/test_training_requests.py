@@ -16,23 +16,30 @@ def _shut_down_afterwards():
 
 
 def ask(token, action, **details):
-    return training.control({"token": token, "action": action, **details})["run"]
+    runs = training.control({"token": token, "action": action, **details})["runs"]
+    return runs[-1] if runs else None
 
 
 def test_one_browser_can_neither_see_nor_stop_anothers_run():
-    ask(MINE, "start", recipe=ENDLESS)
-    assert ask(YOURS, "stop") is None
+    run = ask(MINE, "start", recipe=ENDLESS)["id"]
+    assert ask(YOURS, "stop") is ask(YOURS, "remove", run=run) is None
+    with pytest.raises(InputError, match="no longer has"):
+        ask(YOURS, "layers", run=run)
     assert ask(MINE, "watch")["state"] == "running"
 
 
 def test_a_refused_request_leaves_the_run_as_it_was():
-    ask(MINE, "start", recipe={**ENDLESS, "optimizer": "momentum:eta=0.05"})
+    run = ask(MINE, "start", recipe=ENDLESS, optimizers=["momentum:eta=0.05"])["id"]
     with pytest.raises(InputError, match=r"too large.*command line"):
         ask(MINE, "start", recipe={"model": "mlp:5000"})
     with pytest.raises(InputError, match="eta"):
-        ask(MINE, "steer", values={"eta": -1})
+        ask(MINE, "steer", run=run, phases=[{"eta": -1}])
+    with pytest.raises(InputError, match="starts works only"):
+        ask(MINE, "steer", run=run, phases=[{"starts": 2}])
+    with pytest.raises(InputError, match="page's limit is 800 MB"):
+        ask(MINE, "start", recipe={"model": "mlp:3000"}, optimizers=["adam"] * 4)
     run = ask(MINE, "watch")
-    assert (run["state"], run["form"]["values"]["eta"]) == ("running", 0.05)
+    assert (run["state"], run["racer"][0]["values"]["eta"]) == ("running", 0.05)
 
 
 @pytest.mark.parametrize(
@@ -41,6 +48,12 @@ def test_a_refused_request_leaves_the_run_as_it_was():
 def test_a_malformed_request_gets_a_message(request_):
     with pytest.raises(InputError):
         training.control(request_)
+
+
+def test_settings_that_only_a_surface_honours_are_not_offered():
+    offered = {setting["key"] for rule in training.choices({})["rules"] for setting in rule["settings"]}
+    assert offered >= {"eta", "schedule", "memory"}
+    assert not offered & {"starts", "weight_noise", "gradient_noise"}
 
 
 def test_the_mistakes_shown_are_test_images_with_their_true_labels():

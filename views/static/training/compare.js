@@ -10,8 +10,6 @@ import { isLive } from "./session.js";
 
 /** @type {Record<string, (run: Run, session: Session) => string>} */
 const COLUMNS = {
-  Settings: (run, session) =>
-    [ownSettings(run, session), ...differences(run, session)].filter(Boolean).join(" · "),
   Loss: (run) => formatNumber(run.smoothed.at(-1), 2),
   Validation: (run) => (run.validation_accuracy.length ? percent(run.validation_accuracy.at(-1)) : "–"),
   Test: (run) => (run.test ? percent(run.test.accuracy) : "–"),
@@ -19,6 +17,8 @@ const COLUMNS = {
   Verdict: (run) =>
     run.message?.split(/:| after/)[0] ??
     `${percent(run.steps / run.total_steps, 0)} ${isLive(run) ? "done" : run.state}`,
+  Settings: (run, session) =>
+    [ownSettings(run, session), ...differences(run, session)].filter(Boolean).join(" · "),
 };
 
 /** @param {Run} run @param {Session} session */
@@ -36,8 +36,9 @@ function ownSettings({ racer, form }, session) {
   return phases.filter(Boolean).join("; ");
 }
 
-/** The shared choices on which the runs do not all agree. @param {Run} run @param {Session} session */
-function differences(run, { runs, choices: { menus } }) {
+/** The shared choices that are not the defaults, unless all runs agree on them. @param {Run} run @param {Session} session */
+function differences(run, { runs, choices }) {
+  const { menus } = choices;
   const words = (/** @type {Run} */ { form }) => [
     form.kind === "mlp" ? `layers ${form.layers || "none"}` : menus.kind[form.kind],
     menus.activation[form.activation],
@@ -45,10 +46,12 @@ function differences(run, { runs, choices: { menus } }) {
     `pixels ${menus.scaling[form.scaling].toLowerCase()}`,
     `shuffling: ${menus.shuffle[form.shuffle].toLowerCase()}`,
     `batch ${count(form.batch)}`,
-    `${formatNumber(form.epochs)} ep.`,
+    `${formatNumber(form.epochs)} epochs`,
     `seed ${form.seed}`,
   ];
-  return words(run).filter((word, i) => runs.some((other) => words(other)[i] !== word));
+  return words(run).filter(
+    (word, i) => word !== words(choices)[i] && runs.some((other) => words(other)[i] !== word),
+  );
 }
 
 /** @param {import("./main.js").Context} context @returns {import("./main.js").Part} */
@@ -95,7 +98,7 @@ export function comparePanel(context) {
           setText(cells[column], read(run, session));
         element.ariaCurrent = String(run === session.run);
         element.title = run.message ?? "";
-        cells.at(-1).dataset.status = run.status ?? "";
+        cells.at(-2).dataset.status = run.status ?? "";
         remove.disabled = isLive(run);
       }
       clear.disabled = runs.every(isLive);

@@ -18,6 +18,7 @@ import { isLive } from "./session.js";
 // A blow-up leaves through the top, and does not flatten the curve before it.
 const HIGHEST_LOSS = 1e3;
 const ACCURACY_FLOORS = [90, 80, 50, 0];
+const LONGEST_NAME = 16; // characters. A longer one would cover the curves, so its run goes by number.
 const ACROSS = { steps: "steps", images: "images seen", seconds: "seconds" };
 
 /** @param {Context} context @returns {Part} */
@@ -53,8 +54,9 @@ export function accuracyChart(context) {
   return chart(context, {
     title: "Validation accuracy",
     latest: (run) => (run.validation_accuracy.length ? percent(run.validation_accuracy.at(-1)) : ""),
-    axis(runs) {
-      const lowest = 100 * Math.min(0.9, ...runs.flatMap((run) => run.validation_accuracy));
+    // It follows the run in view, so that one failure does not squeeze all the others into a line.
+    axis() {
+      const lowest = 100 * Math.min(0.9, ...(context.session.run?.validation_accuracy ?? []));
       return { range: [ACCURACY_FLOORS.find((floor) => floor <= lowest), 100], title: "% correct" };
     },
     curve: (run) => [run.validation_steps, run.validation_accuracy.map((share) => 100 * share)],
@@ -121,7 +123,7 @@ function chart(context, { title, tools = [], latest, axis, curve, underlay, isMa
     const marks = marksOf(session, shown).map(({ step, text }) => ({ x: toX(shown, step), text }));
     for (const { x } of marks) {
       const fromTopToBottom = [0, plot.height].map((y) => [x, y]);
-      pen.line(fromTopToBottom, theme.ink, 1.6, true);
+      pen.line(fromTopToBottom, theme.ink, 2, true);
     }
     const lines = runs
       .map((run) => ({ run, pixels: pixelsOf(run)(...curve(run)) }))
@@ -157,7 +159,7 @@ function marksOf(session, { racer, switches, changes, steps }) {
 
 /** Beside the line's end, or further back where that is taken. @param {Pen} pen @param {Run} run @param {[number, number][]} pixels @param {boolean} inFull */
 function nameRun(pen, { place, title }, pixels, inFull) {
-  const text = inFull ? `${place + 1} ${title}` : String(place + 1);
+  const text = inFull && title.length <= LONGEST_NAME ? `${place + 1} ${title}` : String(place + 1);
   const visible = pixels.filter((pixel) => pen.holds(pixel));
   const anchors = [1, 0.8, 0.6, 0.4]
     .map((share) => visible[Math.ceil(share * visible.length) - 1])

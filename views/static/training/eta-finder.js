@@ -75,7 +75,7 @@ export function etaFinder(context) {
     if (!plot.width) return;
 
     const across = { range: [etas[0] / 1.5, 1.5 * etas.at(-1)], log: true, title: "η" };
-    plot.setAxes(across, { range: [0, 1.05 * HIGHEST_LOSS], title: "validation loss" }, theme);
+    plot.setAxes(across, { range: [-0.3, 1.05 * HIGHEST_LOSS], title: "validation loss" }, theme);
     const pen = new Pen(plot.clear(), theme, plot);
     const isOff = (/** @type {number} */ i) => !((losses[i] ?? Infinity) < HIGHEST_LOSS);
     const pixels = losses.map((loss, i) => [plot.toX(etas[i]), plot.toY(isOff(i) ? HIGHEST_LOSS : loss)]);
@@ -87,7 +87,8 @@ export function etaFinder(context) {
     if (best < 0) return;
     const text = `lowest: ${formatNumber(losses[best], 2)} at η = ${formatNumber(etas[best])}`;
     pen.shapes([pixels[best]], shapeOf(0), 8, { fill: theme.runs[1] });
-    pen.label(text, pen.around(pixels[best], text, 14).slice(3), theme.runs[1]);
+    const [above, right, below, left] = pen.around(pixels[best], text, 10);
+    pen.label(text, [below, right, left, above], theme.runs[1]);
   }
   return {
     element: h("div", { class: "finder" }, h("div", { class: "card" }, title, note, go, use), plot.element),

@@ -15,7 +15,7 @@ const MOSTLY_FLAT = 0.85;
 /** @param {import("./main.js").Context} context @returns {import("./main.js").Part} */
 export function layersPanel(context) {
   const { session, signal } = context;
-  const margin = { l: 3.4, r: 0.6, t: 0.5, b: 2.8 };
+  const margin = { l: 3.4, r: 0.6, t: 0.5, b: 2.4 };
   const plot = new Plot({ label: "The size of each layer's gradient", margin, signal, onresize: draw });
   const [histograms, when] = [h("div", { class: "histograms" }), h("span")];
   const outputsNote = "Bars: now. Line: at the start. Where an output is flat, no gradient passes back.";
@@ -111,6 +111,8 @@ function drawGradients(plot, theme, place, first, latest) {
   pen.shapes(then, shapeOf(place), 3.5, { edge: theme.ink });
   pen.line(now, theme.runs[place], 3);
   pen.shapes(now, shapeOf(place), 6, { fill: theme.runs[place] });
-  for (const [i, pixel] of now.entries())
-    if (latest[i] === 0) pen.label("0", pen.around(pixel, "0"), theme.ink);
+  for (const [i, [x, y]] of now.entries()) {
+    const text = latest[i] === 0 ? `${i + 1}: none` : String(i + 1);
+    pen.label(text, pen.around([x, y], text, 8), theme.ink);
+  }
 }

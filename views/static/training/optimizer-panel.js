@@ -50,7 +50,12 @@ export function optimizerPanel(context) {
       "aria-current": String(place === session.selected),
       onclick: () => session.select(place),
     };
-    const remove = () => session.edit({}, session.racers.toSpliced(place, 1), 0);
+    const remove = () =>
+      session.edit(
+        {},
+        session.racers.toSpliced(place, 1),
+        Math.max(0, session.selected - (place <= session.selected)),
+      );
     return h(
       "div",
       { class: "segments" },

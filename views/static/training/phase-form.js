@@ -46,7 +46,11 @@ export function phaseForm(session, place) {
       picker.disabled = session.locked;
       settings.set(values);
       for (const part of extras) if (part) part.render();
-      const lines = [...rule.formula, session.choices.schedules[values.schedule]].filter(Boolean);
+      // With several rules in a run, their settings need the room.
+      formula.hidden = session.racers[session.selected].length > 1;
+      const lines = formula.hidden
+        ? []
+        : [...rule.formula, session.choices.schedules[values.schedule]].filter(Boolean);
       if (lines.join() !== shownLines) showFormula(formula, lines);
       shownLines = lines.join();
     },

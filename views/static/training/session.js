@@ -90,7 +90,8 @@ export class Session {
     await this.act("watch");
     const race = this.#followRace(this.runs.find(isLive) ?? this.runs.at(-1));
     if (race.length) {
-      const batch = Math.min(...race.map(({ form }) => form.batch));
+      const onBatches = race.find(({ racer }) => !racer.some(({ rule }) => this.rule(rule).whole_set));
+      const { batch } = onBatches?.form ?? this.form;
       [this.form, this.racers] = [{ ...race[0].form, batch }, race.map(({ racer }) => racer)];
     }
     await this.#check();
