@@ -44,7 +44,7 @@ class Reached(Exception):
 class SciPy:
     def __init__(self, contest: Contest) -> None:
         objective, blocks = contest.objective, contest.blocks
-        (rows,) = (blocks._make(part) for part in zip(*blocks, strict=True))
+        rows = jax.tree.map(lambda part: part[0], blocks)  # these problems fit in one block
         self.contest = contest
         self.error_and_gradient = jax.jit(jax.value_and_grad(partial(objective.error, blocks)))
         self.residuals = jax.jit(partial(objective.residuals, blocks))

@@ -38,10 +38,12 @@ class Fitted:
     def of(cls, label: str, learner: Learner) -> "Fitted":
         contest, weights = learner.contest, learner.weights
         measure = "accuracy" if contest.examples.classes else "error"
+        verdict = learner.verdict()
         return cls(
             label,
             learner.rule.values(),
-            *learner.verdict()[:2],
+            verdict.status,
+            verdict.message,
             steps=learner.steps,
             evaluations=learner.evaluations,
             seconds=learner.seconds,

@@ -11,14 +11,15 @@ from ..networks.objective import Objective
 from ..networks.small_network import SmallNetwork
 from ..optimizers import Rule
 from .fit_problem import rule_for_networks
-from .fit_recipe import MAX_STEPS, Contest, Room
+from .fit_recipe import Contest, Room
 from .fit_run import Learner
 from .fit_seeds import Attempt, tally
 
 # No one η is stable at every size, so gradient descent finds its own.
-METHODS = ("gd:schedule=adaptive", "cg-pr", "lbfgs", "bfgs", "lm", "newton:damping=0.3")
+METHODS = ("gd:schedule=adaptive", "cg-pr", "lbfgs", "bfgs", "lm", "newton:damping=0.6")
 WIDTHS = (2, 4, 8, 16, 32, 56)  # of both hidden layers: from 13 weights to 3,361
 SEEDS = 5
+STEPS = 10_000  # so that a seed caught in a local minimum leaves time for the others
 SECONDS_ALLOWED = 2.0  # for one method at one size, over all its seeds
 
 Report = dict[str, Any]
@@ -28,7 +29,7 @@ def _contest(width: int, goal: float) -> Contest:
     x = np.linspace(-1, 1, 64)
     rows = Rows(x[:, None], np.sin(2.5 * x))
     objective = Objective(SmallNetwork((width, width), "tanh", inputs=1, outputs=1), "squared")
-    return Contest(Examples(rows, rows, ("x",), "y"), objective, MAX_STEPS, goal, box=3)
+    return Contest(Examples(rows, rows, ("x",), "y"), objective, STEPS, goal, box=3)
 
 
 def measure_costs(
@@ -43,7 +44,7 @@ def measure_costs(
     report = {
         "methods": [{"title": rule.title, "spec": rule.spelled(), "cost": rule.cost} for rule in rules],
         "sizes": [contest.objective.network.weight_count for contest in contests],
-        "seconds_allowed": SECONDS_ALLOWED,
+        "allowed": {"seconds": SECONDS_ALLOWED, "steps": STEPS},
         "cells": cells,
     }
     for contest in contests:
@@ -68,4 +69,5 @@ def _measure(contest: Contest, rule: Rule, room: Room, meanwhile: Report) -> Gen
         attempts.append(Attempt.of(learner))
         left -= learner.seconds
     a_step = np.median([attempt.seconds / max(1, attempt.epochs) for attempt in attempts])
-    return {"memory": learner.memory, "step_seconds": float(a_step), **tally(attempts)}
+    longest = max(attempt.seconds for attempt in attempts)
+    return {"memory": learner.memory, "step_seconds": float(a_step), "longest": longest, **tally(attempts)}

@@ -20,7 +20,7 @@ Report = dict[str, Any]
 
 def live_race(contest: Contest, rules: Sequence[Rule], seed: int, room: Room) -> Iterator[Report]:
     picture = Picture(contest)
-    learners, shown = [], []
+    learners, shown = list[Learner](), list[Report]()
 
     def report() -> Report:
         return {"ground": picture.ground, "runs": list(shown)}

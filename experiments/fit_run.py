@@ -8,6 +8,7 @@ from jax import Array
 
 from ..compiling import in_float64
 from ..optimizers import Limits, Rule, Stop
+from ..optimizers.stepping import Run
 from ..optimizers.strategies import kept_for_polish
 from .fit_loop import PAGE, Orders, numbers_of
 from .fit_recipe import Contest, Room
@@ -25,6 +26,9 @@ def _plain(scalar: Array) -> Any:
 
 class Learner:
     """A step uses every training row, so it is an epoch too. A global search may hand over to its polish."""
+
+    _run: Run
+    _steps_a_second: float
 
     def __init__(self, contest: Contest, rule: Rule, seed: int, room: Room) -> None:
         self.contest, self.rule = contest, rule

@@ -133,7 +133,7 @@ def _sheet_rows(sheet: Any) -> Iterator[Row]:
 
 def _gather(rows: Iterable[Row], separator: str, notes: list[str]) -> Grid:
     """Python's strings take ten times the room of Arrow's, so only a few are kept at a time."""
-    chunks, waiting, lines, lengths, width = [], [], [], [], 0
+    chunks, waiting, lines, lengths, width = [], [], list[int](), [], 0
     for line, cells in rows:
         if line > 4 * MAX_ROWS or len(lines) > MAX_ROWS:
             raise too_large(f"{MAX_ROWS:,} rows")

@@ -1,13 +1,13 @@
 /** Log–log charts of the measurements, with a line for each method. */
 
-import { Pen } from "../shared/pen.js";
 import { h } from "../shared/dom.js";
 import { shapeOf } from "../shared/markers.js";
+import { Pen } from "../shared/pen.js";
 import { Plot } from "../shared/plot.js";
 
 /**
  * @typedef {Record<string, any>} Cell one method at one size, as experiments/fit_costs.py writes it
- * @typedef {{title: string, range: [number, number], of: (cell: Cell, allowed: number) => number}} Measure
+ * @typedef {{title: string, range: [number, number], of: (cell: Cell) => number}} Measure
  * @typedef {{title: string, x: Measure, y: Measure, slopes: number[]}} Kind
  */
 
@@ -18,7 +18,7 @@ const { WEIGHTS, MEMORY, STEP, TIME } = {
   WEIGHTS: { title: "weights n", range: [9, 12_000], of: (cell) => cell.weights },
   MEMORY: { title: "megabytes", range: [3e-3, 500], of: (cell) => cell.memory / 1e6 },
   STEP: { title: "milliseconds", range: [1e-3, 5e3], of: (cell) => 1e3 * cell.step_seconds },
-  TIME: { title: "milliseconds", range: [0.1, 1e4], of: (cell, allowed) => 1e3 * (cell.seconds ?? allowed) },
+  TIME: { title: "milliseconds", range: [0.1, 1e4], of: (cell) => 1e3 * (cell.seconds ?? cell.longest) },
 };
 
 /** @type {Kind[]} */
@@ -61,11 +61,9 @@ export function costChart(context, { title, x, y, slopes }) {
     if (!plot.width) return;
     const { theme, work } = context;
     const cells = work.report?.cells.filter((cell) => !cell.refusal) ?? [];
-    const read = (/** @type {Measure} */ measure, /** @type {Cell} */ cell) =>
-      measure.of(cell, work.report.seconds_allowed);
     const [across, up] = [x, y].map((measure) => {
       const [low, high] = measure.range;
-      const values = cells.map((cell) => read(measure, cell));
+      const values = cells.map(measure.of);
       const range = [Math.min(low, Math.min(...values) / 1.4), Math.max(high, 1.4 * Math.max(...values))];
       return { title: measure.title, range, log: true };
     });
@@ -75,7 +73,7 @@ export function costChart(context, { title, x, y, slopes }) {
 
     for (const [method, own] of Map.groupBy(cells, (cell) => cell.method)) {
       const colour = theme.runs[method];
-      const pixels = own.map((cell) => [plot.toX(read(x, cell)), plot.toY(read(y, cell))]);
+      const pixels = own.map((cell) => [plot.toX(x.of(cell)), plot.toY(y.of(cell))]);
       pen.line(pixels, colour, 2.4);
       for (const [i, pixel] of pixels.entries()) {
         const hollow = y === TIME && !own[i].reached;

@@ -23,10 +23,10 @@ function standing({ state, report, refusal }) {
 }
 
 /** @param {Record<string, any>} report @param {import("../shared/theme.js").Theme} theme */
-function legendOf({ methods, cells, seconds_allowed }, theme) {
+function legendOf({ methods, cells, allowed }, theme) {
   const entry = (/** @type {any} */ { title, spec, cost }, /** @type {number} */ place) =>
     h("p", { class: "row", title: `${spec}\n${cost}` }, swatch(place, theme.runs[place]), title);
-  const hollow = `A hollow mark missed the target within ${seconds_allowed} s, so its time is longer than shown.`;
+  const hollow = `A hollow mark missed the target within ${allowed.seconds} s or ${count(allowed.steps)} steps, so its time is longer than shown.`;
   return [
     ...methods.map(entry),
     h("p", { class: "soft" }, hollow),
