@@ -6,10 +6,10 @@ import re
 import sys
 from collections.abc import Sequence
 
-from .commands import methods, race, serve, train
+from .commands import fit, map, methods, race, serve, study, train, tune
 from .errors import InputError
 
-COMMANDS = {"race": race, "train": train}
+COMMANDS = {"race": race, "map": map, "tune": tune, "train": train, "study": study, "fit": fit}
 
 
 def build_parser() -> argparse.ArgumentParser:
