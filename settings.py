@@ -34,6 +34,7 @@ class Setting:
     only_with: tuple[str, tuple[Value, ...]] | None = None  # it acts while that setting has such a value
     advanced: bool = False  # folded away until asked for
     races_only: bool = False  # training on batches cannot honour it
+    needs_cases: bool = False  # it acts only on a surface from data
 
     def read(self, key: str, value: object) -> float:
         """The number that stands for what a user gave."""
@@ -65,8 +66,10 @@ class Setting:
         return {"number": float, "whole": int, "switch": bool}[self.kind](number)
 
 
-def setting(default: float, **details: Any) -> Any:
-    return dataclasses.field(default=float(default), metadata={"setting": Setting(**details)})
+def setting(default: float, static: bool = False, **details: Any) -> Any:
+    """A `static` one changes the arithmetic itself, so each of its values is compiled once."""
+    metadata = {"setting": Setting(**details), "static": static}
+    return dataclasses.field(default=float(default), metadata=metadata)
 
 
 def choice(default: str, choices: Sequence[str], **details: Any) -> Any:

@@ -1,6 +1,8 @@
 """Race optimizers over a surface."""
 
 import argparse
+import sys
+from pathlib import Path
 
 from .output import print_json, print_table
 
@@ -16,6 +18,10 @@ def add_options(parser: argparse.ArgumentParser) -> None:
         help="a typed residual r; E is the sum of r^2",
     )
     parser.add_argument("--domain", metavar="X0,X1,Y0,Y1", help="the frame of a typed surface")
+    parser.add_argument("--points", metavar="U,T;U,T", help="the data of a surface such as linear-neuron")
+    parser.add_argument("--table", type=Path, metavar="FILE", help="CSV, TSV or xlsx, in place of --points")
+    parser.add_argument("--input", metavar="COLUMN", help="the table's input column")
+    parser.add_argument("--target", metavar="COLUMN", help="the table's target column")
     parser.add_argument("--start", metavar="X,Y", help="default: the surface's own")
     parser.add_argument(
         "--optimizer", action="append", default=[], metavar="SPEC",
@@ -41,7 +47,13 @@ def run(options: argparse.Namespace) -> None:
         formula=options.formula,
         residuals=options.residual,
         domain=options.domain,
+        points=options.points,
+        table=options.table,
+        input=options.input,
+        target=options.target,
     )
+    for note in runs.notes:
+        print(note, file=sys.stderr)
     if options.json:
         print_json([run.as_dict() for run in runs])
     else:

@@ -5,15 +5,31 @@ from typing import Any
 from urllib.parse import parse_qs, quote, urlencode
 
 from ..errors import InputError, quoted, validated
+from .points import spell_points
 from .scene import Scene, View
+from .table_points import MissingTable
 
 VERSION = 1
 
-_SINGLE = ("surface", "formula", "domain", "start", "steps", "budget", "seed")
+_SINGLE = (
+    "surface",
+    "formula",
+    "domain",
+    "points",
+    "table",
+    "input",
+    "target",
+    "start",
+    "steps",
+    "budget",
+    "seed",
+)
 _REPEATED = {"optimizer": "optimizers", "residual": "residuals"}
 
 
 def _spell(value: Any) -> str:
+    if isinstance(value, tuple) and isinstance(value[0], tuple):
+        return spell_points(value)
     if isinstance(value, tuple):
         return ",".join(repr(number).removesuffix(".0") for number in value)
     return str(value)
@@ -26,12 +42,12 @@ def to_link(scene: Scene) -> str:
         fields += [("formula", scene.formula), *(("residual", text) for text in scene.residuals)]
         fields += [("domain", tuple(scene.ground.domain))]
     else:
-        fields += [("surface", scene.ground.spelled())]
+        fields += [("surface", scene.ground.spelled()), *scene.stated_data.items()]
     fields += [("start", scene.first_point), *scene.stated_limits.items(), ("seed", scene.seed or None)]
     fields += [("optimizer", rule.spelled()) for rule in scene.rules]
     fields += scene.view.model_dump(exclude_defaults=True).items()
     spelled = [(key, _spell(value)) for key, value in fields if value is not None]
-    return urlencode(spelled, safe=":,=", quote_via=quote)
+    return urlencode(spelled, safe=":,=;", quote_via=quote)
 
 
 def _one_each(fields: dict[str, list[str]], keys: Iterable[str]) -> dict[str, Any]:
@@ -54,6 +70,8 @@ def from_link(query: str) -> Scene:
         repeated = {plural: fields.get(key, ()) for key, plural in _REPEATED.items()}
         view = _one_each(fields, View.model_fields)
         return validated(Scene, {**_one_each(fields, _SINGLE), **repeated, "view": view}).completed()
+    except MissingTable:
+        raise
     except InputError as error:
         raise InputError(
             f"This link is damaged, so ask for it again. {getattr(error, 'reason', error)}"

@@ -7,19 +7,20 @@ from functools import lru_cache
 from jax.tree_util import Partial
 
 from ..errors import InputError
-from ..optimizers import GlobalRule, Problem, Rule, find_rule
-from ..surfaces import Surface, survey
+from ..optimizers import GlobalRule, GradientRule, PerWeightRule, Problem, Rule, find_rule
+from ..surfaces import DataSurface, Surface, survey
 
 
 @lru_cache(maxsize=256)
 def problem_on(surface: Surface) -> Problem:
     minima = survey(surface).minima
     return Problem(
-        error=Partial(Surface.error_at, surface),
+        error=Partial(type(surface).error_at, surface),
         residuals=Partial(Surface.residuals_at, surface) if surface.is_sum_of_squares else None,
         low=surface.domain.low,
         high=surface.domain.high,
         goal=(minima[0].x, minima[0].y) if minima else (math.nan, math.nan),
+        cases=surface.cases.filled if isinstance(surface, DataSurface) else (),
     )
 
 
@@ -38,12 +39,20 @@ def finisher_for(rule: Rule | type[Rule], surface: Surface) -> Rule | None:
 
 def obstacle(rule: Rule | type[Rule], surface: Surface) -> str | None:
     """Why a rule, or its polish, cannot run on a surface."""
-    kind = finisher_for(rule, surface) or rule
+    kind, has_cases = finisher_for(rule, surface) or rule, isinstance(surface, DataSurface)
     if kind.needs_residuals and not surface.is_sum_of_squares:
         return (
             f"{kind.title} needs a sum of squares, and this surface is not given as one. "
-            "Choose BFGS, or a surface with residuals."
+            f"Choose BFGS, or {'squared error' if has_cases else 'a surface with residuals'}."
         )
+    if isinstance(rule, GradientRule) and rule.batch:
+        if not has_cases:
+            return "This surface has no cases to take in batches. Leave out batch, or choose one from data."
+        if not isinstance(rule, PerWeightRule):
+            return (
+                f"{rule.title} needs the full batch, since it relies on one E from point to point. "
+                "Leave out batch, or choose a per-weight rule such as gd."
+            )
     return None
 
 

@@ -3,6 +3,7 @@
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from functools import cached_property
+from pathlib import Path
 from typing import Any
 
 import numpy as np
@@ -76,6 +77,11 @@ class Race:
     scene: Scene
     runs: list[Run]
 
+    @property
+    def notes(self) -> list[str]:
+        """Which of a table's rows were used, and how."""
+        return self.scene.table_rows.notes if self.scene.table_rows else []
+
     def __iter__(self) -> Iterator[Run]:
         return iter(self.runs)
 
@@ -118,16 +124,22 @@ def race(
     formula: str | None = None,
     residuals: Sequence[str] = (),
     domain: Sequence[float] | str | None = None,
+    points: Sequence[Sequence[float]] | str | None = None,
+    table: Path | str | None = None,
+    input: str | None = None,
+    target: str | None = None,
 ) -> Race:
     """Race optimizers such as `"momentum:eta=0.001,gamma=0.9"` over a surface such as `"rosenbrock"`.
 
     A `formula` in x and y, or `residuals` whose squares add up to E, may stand in for the surface.
+    A surface from data takes other `points`, or the columns `input` and `target` of the file `table`.
     A `budget` of evaluations holds for each optimizer, and lifts the default limit on steps.
     Whatever is left out is the surface's own suggestion. Bad input raises `InputError`.
     """
     labels = [optimizers] if isinstance(optimizers, str) else list(optimizers)
     given = {"surface": surface, "formula": formula, "domain": domain, "start": start, "steps": steps}
-    given |= {"budget": budget, "seed": seed}
+    given |= {"budget": budget, "seed": seed, "points": points}
+    given |= {"table": None if table is None else Path(table), "input": input, "target": target}
     values = {key: value for key, value in given.items() if value is not None}
     scene = validated(Scene, {**values, "optimizers": labels, "residuals": residuals})
     labelled = zip(scene.rules, labels or scene.ground.racers, strict=True)

@@ -17,6 +17,7 @@ the surface's suggestion, and training the default listed here."""
 
 # Settings that many rules inherit are listed once, under their own heading.
 ESCAPES = list(GradientRule.settings())
+BATCHING = [key for key in ESCAPES if GradientRule.settings()[key].needs_cases]
 SCHEDULING = [key for key in Scheduled.settings() if key not in ("eta", *ESCAPES)]
 
 
@@ -37,11 +38,11 @@ def _settings(kind: type[Adjustable], keys: Iterable[str]) -> str:
 
 
 def _entry(kind: type[Adjustable], *facts: str) -> list[str]:
-    own = [key for key in kind.settings() if key not in SCHEDULING + ESCAPES]
+    own = [key for key in kind.settings() if not (issubclass(kind, Rule) and key in SCHEDULING + ESCAPES)]
     return [
         f"### {kind.title}: `{kind.name}`",
         kind.summary(),
-        _formula(kind.formula),
+        _formula(kind().formula),
         _settings(kind, own),
         *facts,
     ]
@@ -66,7 +67,12 @@ def sections() -> dict[str, str]:
     parts["Many starts and noise"] = [
         "In a race, any rule that follows the gradient takes these settings.",
         _formula(NOISE_FORMULA),
-        _settings(GradientRule, ESCAPES),
+        _settings(GradientRule, [key for key in ESCAPES if key not in BATCHING]),
+    ]
+    parts["Batches"] = [
+        "On a surface from data, a per-weight rule can take each g from a few cases. "
+        "The other rules need the full batch.",
+        _settings(GradientRule, BATCHING),
     ]
     parts["Surfaces"] = [block for kind in SURFACES.values() for block in _entry(kind)]
     return {heading: "\n\n".join(filter(None, blocks)) for heading, blocks in parts.items()}

@@ -2,19 +2,23 @@
 
 import math
 from functools import cached_property
+from pathlib import Path
 from typing import Annotated, Any, Literal, Self
 
-from pydantic import BaseModel, BeforeValidator, ConfigDict, Field, model_validator
+from pydantic import BaseModel, BeforeValidator, ConfigDict, Field, InstanceOf, model_validator
 
 from ..errors import InputError, quoted
 from ..optimizers import GlobalRule, Limits, Rule
 from ..optimizers.chance import MAX_SEED
 from ..optimizers.runner import MAX_STEPS
 from ..settings import Adjustable, Value, split_spec
-from ..surfaces import Domain, Surface, find_surface, typed_surface
+from ..surfaces import DataSurface, Domain, Surface, find_surface, typed_surface
+from .points import GivenPoints
 from .problems import rule_for
+from .table_points import TablePoints, find_table, table_points
 
 FIRST_SURFACE = "valley"
+NEEDS_A_MODEL = "Points and tables need a surface from data, such as linear-neuron. Choose one."
 MAX_RUNS = 8
 MAX_COORDINATE = 1e15
 DEFAULT_BUDGET = 5000  # of a global search that is given neither steps nor a budget
@@ -74,7 +78,7 @@ class View(Part):
     window: Box | None = None  # after zooming or panning
     camera: Camera | None = None
     beside: Annotated[int, Field(ge=0, lt=MAX_RUNS)] | None = None  # the run with a second basin map
-    panel: Literal["chart", "ranking", "map", "success"] = "chart"
+    panel: Literal["chart", "ranking", "map", "success", "data"] | None = None  # None: what suits the surface
     map_x: Annotated[str, Field(max_length=40)] | None = None  # the mapped settings; "" for no second one
     map_y: Annotated[str, Field(max_length=40)] | None = None
     measure: Literal["error", "gradient", "step", "distance"] = "error"
@@ -96,6 +100,10 @@ class Scene(Part):
     formula: str | None = None  # a typed E(x, y), in place of a built-in surface
     residuals: tuple[str, ...] = ()  # or typed residuals, with E = Σ r²
     domain: Box | None = None
+    points: GivenPoints | None = None  # the data of a surface from data
+    table: InstanceOf[Path] | str | None = None  # or an upload's id; no link or request can spell a Path
+    input: str | None = None  # the table's two columns
+    target: str | None = None
     start: Start | None = None
     optimizers: tuple[Choice, ...] = ()
     steps: Annotated[int, Field(ge=1, le=MAX_STEPS)] | None = None
@@ -125,6 +133,16 @@ class Scene(Part):
             Domain(*self.domain).check()
         return self
 
+    @model_validator(mode="after")
+    def _one_source_of_data(self) -> Self:
+        if len({part is None for part in (self.table, self.input, self.target)}) > 1:
+            raise InputError("Give a table together with its input column and its target column.")
+        if self.points and self.table is not None:
+            raise InputError("Give either points or a table.")
+        if (self.points or self.table is not None) and self.surface is None:
+            raise InputError(NEEDS_A_MODEL)
+        return self
+
     @property
     def is_typed(self) -> bool:
         return self.formula is not None or bool(self.residuals)
@@ -135,8 +153,33 @@ class Scene(Part):
             return typed_surface(
                 self.formula, self.residuals, self.domain and Domain(*self.domain), self.start
             )
+        if rows := self.table_rows:
+            return self._model.holding(rows.points, on_own_sheet=True)
+        return self._model.holding(self.points) if self.points else self._built_in
+
+    @cached_property
+    def _built_in(self) -> Surface:
         chosen = self.surface or Choice(name=FIRST_SURFACE)
         return find_surface(chosen.name)().adjusted(chosen.settings)
+
+    @property
+    def _model(self) -> DataSurface:
+        if not isinstance(self._built_in, DataSurface):
+            raise InputError(NEEDS_A_MODEL)
+        return self._built_in
+
+    @cached_property
+    def table_rows(self) -> TablePoints | None:
+        if self.table is None or self.input is None or self.target is None:
+            return None
+        return table_points(find_table(self.table), self.input, self.target, self._model)
+
+    @property
+    def stated_data(self) -> dict[str, Any]:
+        """The table's name and columns, or the points with the sample spelled out. Never a table's rows."""
+        if self.table is not None:
+            return {"table": self.table, "input": self.input, "target": self.target}
+        return {"points": self.ground.points} if isinstance(self.ground, DataSurface) else {}
 
     @cached_property
     def rules(self) -> list[Rule]:
@@ -172,6 +215,7 @@ class Scene(Part):
             formula=self.formula,
             residuals=self.residuals,
             domain=self.ground.domain if self.is_typed else None,
+            **self.stated_data,
             start=self.first_point,
             optimizers=tuple(map(Choice.of, self.rules)),
             **self.stated_limits,
@@ -186,6 +230,8 @@ class Scene(Part):
         choices = []
         for rule in previous.rules:
             settings = rule.values()
+            if not isinstance(self.ground, DataSurface):
+                settings.pop("batch", None)
             if "eta" in settings:
                 before, now = (
                     rule_for(scene.ground, rule.name, {}).values()["eta"] for scene in (previous, self)

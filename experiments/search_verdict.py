@@ -17,7 +17,7 @@ def judge_run(rule: Rule, descent: Descent, surface: Surface) -> Verdict:
         with np.errstate(all="ignore"):
             return _settled(descent, surface) or _searched(descent, surface)
     verdict = judge(descent, surface)
-    if isinstance(rule, GradientRule) and rule.is_noisy and verdict.status == "oscillating":
+    if isinstance(rule, GradientRule) and (rule.is_noisy or rule.batch) and verdict.status == "oscillating":
         middle = point_text(descent.path[descent.steps // 2 :].mean(axis=0), surface.domain.extent)
         verdict = verdict._replace(
             message=f"Jittering around {middle} after {counted(descent.steps, 'step')}"

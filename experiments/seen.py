@@ -1,4 +1,4 @@
-"""The surface that a run really descends: E blurred by its weight noise, or a homotopy's blend."""
+"""The surface that a run really descends: E blurred by weight noise, a homotopy's blend, or one batch's."""
 
 from collections.abc import Hashable
 
@@ -8,7 +8,7 @@ from numpy.lib.stride_tricks import sliding_window_view
 from ..compiling import in_float64
 from ..optimizers import GradientRule, Search
 from ..optimizers.homotopy import Homotopy, bowl
-from ..surfaces import Domain, Minimum, Surface, errors_at, heights
+from ..surfaces import DataSurface, Domain, Minimum, Surface, errors_at, heights
 from ..surfaces.minima import MAX_MINIMA
 from ..surfaces.sampling import GRID, lattice
 from .problems import problem_on
@@ -34,15 +34,25 @@ def _sigma(run: Run) -> float:
     return run.rule.weight_noise if isinstance(run.rule, GradientRule) else 0
 
 
+def batch_at(run: Run, step: int) -> tuple[int, ...] | None:
+    """The cases that the step from this point sees, unless it sees them all or the run is over."""
+    if "batch" not in run.descent.columns or step >= run.steps:
+        return None
+    return tuple(np.flatnonzero(run.descent["batch"][step]).tolist())
+
+
 def seen_key(run: Run, step: int) -> Hashable | None:
     """Equal keys give equal heights on one surface. None stands for E itself."""
+    if batch := batch_at(run, step):
+        return "batch", batch, _sigma(run)
     return _sigma(run) or _blend(run, step)
 
 
 def seen_title(run: Run, step: int) -> str:
     if blend := _blend(run, step):
         return f"(1 − t)·bowl + t·E at t = {blend[0]:g}"
-    return f"E blurred by σ = {_sigma(run):.3g}" if _sigma(run) else "E"
+    subject = "this batch's E" if batch_at(run, step) else "E"
+    return f"{subject} blurred by σ = {_sigma(run):.3g}" if _sigma(run) else subject
 
 
 @in_float64
@@ -52,7 +62,11 @@ def seen_heights(run: Run, surface: Surface, window: Domain, step: int) -> Grid 
         shape = np.asarray(bowl(problem_on(surface), depth, lattice(x, y)))
         with np.errstate(invalid="ignore"):
             return x, y, (1 - t) * shape + t * errors
-    return blurred(surface, window, _sigma(run)) if _sigma(run) else None
+    if (batch := batch_at(run, step)) and isinstance(surface, DataSurface):
+        surface = surface.on_batch(batch)
+    if _sigma(run):
+        return blurred(surface, window, _sigma(run))
+    return heights(surface, window) if batch else None
 
 
 def blurred(surface: Surface, window: Domain, sigma: float) -> Grid:

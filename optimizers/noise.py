@@ -44,13 +44,21 @@ class Noisy(Rule):
             error=Partial(lambda w: problem.error(w + shift) + dot(tilt, w - here.w)),
             residuals=residuals and Partial(lambda w: residuals(w + shift)),
         )
-        seen = shaken.at(here.w)
-        step, learned = self.rule.advance(shaken, seen, memory, clock)
-        # A draw that falls into a hole, or leaves the rule stuck, says nothing about the next one.
-        wasted: Array = ~seen.defined | step.stuck
-        return Step(
-            problem.at(either(wasted, here.w, step.to.w)),
-            evaluations=step.evaluations + self.rule.reused_evaluations,
-            arrows={name: jnp.where(wasted, 0, arrow) for name, arrow in step.arrows.items()},
-            notes={**step.notes, "shift": shift, "tilt": tilt, "seen": seen.gradient, "wasted": wasted},
-        ), either(wasted, memory, learned)
+        step, memory = step_on_copy(self.rule, problem, shaken, here, memory, clock)
+        return step.noting(shift=shift, tilt=tilt), memory
+
+
+def step_on_copy(
+    rule: Rule, problem: Problem, copy: Problem, here: Point, memory: Any, clock: Clock
+) -> tuple[Step, Any]:
+    """The rule steps on an altered copy of the problem, and the run is judged on the problem itself."""
+    seen = copy.at(here.w)
+    step, learned = rule.advance(copy, seen, memory, clock)
+    # A draw that falls into a hole, or leaves the rule stuck, says nothing about the next one.
+    wasted: Array = ~seen.defined | step.stuck
+    return Step(
+        problem.at(either(wasted, here.w, step.to.w)),
+        evaluations=step.evaluations + rule.reused_evaluations,
+        arrows={name: jnp.where(wasted, 0, arrow) for name, arrow in step.arrows.items()},
+        notes={"seen": seen.gradient, **step.notes, "wasted": wasted | step.notes.get("wasted", False)},
+    ), either(wasted, memory, learned)

@@ -33,6 +33,7 @@ class Problem(NamedTuple):
     low: tuple[float, ...]  # the domain's corners, which set the scale of each weight
     high: tuple[float, ...]
     goal: tuple[float, ...]  # the lowest minimum known, or NaNs; only the stopping test may look at it
+    cases: tuple[float, ...] = ()  # where `error` takes a `batch` of slots: 1 for each that holds a case
 
     @property
     def extent(self) -> Array:

@@ -8,10 +8,11 @@ from jax import Array
 from jax.typing import ArrayLike
 
 from ..errors import unknown
-from ..settings import Adjustable, adjustable, setting, split_spec
+from ..settings import Adjustable, adjustable, choice, setting, split_spec
 from .problem import Point, Problem
 
 MAX_STARTS = 100
+ORDERS = ("random", "fixed")
 
 
 class Limits(NamedTuple):
@@ -60,6 +61,11 @@ class Rule(Adjustable):
         """Whether its run depends on the seed."""
         return False
 
+    @property
+    def reused_evaluations(self) -> ArrayLike:
+        """Those that a step takes over from the last one. Under noise it must make them anew."""
+        return self.start_cost
+
     def begin(self, problem: Problem, start: Point) -> Any:
         """The rule's memory before its first step."""
         return ()
@@ -67,6 +73,9 @@ class Rule(Adjustable):
     def advance(self, problem: Problem, here: Point, memory: Any, clock: Clock) -> tuple[Step, Any]:
         """One step, and the memory after it."""
         raise NotImplementedError
+
+
+_BATCHING = {"advanced": True, "races_only": True, "needs_cases": True}
 
 
 def _noise(symbol: str, name: str, most: float, help: str) -> Any:
@@ -87,6 +96,12 @@ class GradientRule(Rule):
         "σ", "weight noise", 2, "Read the slope at a random point about this far away, which blurs E"
     )
     gradient_noise: float = _noise("τ", "gradient noise", 20, "Add noise of this size to the gradient")
+    batch: float = setting(
+        0, name="batch size", kind="whole", high=1000, help="Cases in each step; 0 for all", **_BATCHING
+    )
+    order: float = choice(
+        "random", ORDERS, name="order", help="Shuffle the cases for each epoch, or not", **_BATCHING
+    )
 
     @property
     def is_noisy(self) -> bool:
@@ -94,12 +109,7 @@ class GradientRule(Rule):
 
     @property
     def is_random(self) -> bool:
-        return self.starts > 1 or self.is_noisy
-
-    @property
-    def reused_evaluations(self) -> ArrayLike:
-        """Those that a step takes over from the last one. Under noise it must make them anew."""
-        return self.start_cost
+        return self.starts > 1 or self.is_noisy or self.batch > 0
 
 
 ARule = TypeVar("ARule", bound=Rule)

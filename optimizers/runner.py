@@ -16,6 +16,7 @@ from jax.tree_util import PyTreeDef
 from ..compiling import as_one_kernel, in_float64
 from ..errors import InputError
 from . import exploring, stepping
+from .batches import in_batches
 from .exploring import GlobalRule
 from .noise import with_noise
 from .problem import Problem
@@ -137,7 +138,8 @@ def descend(
     """A step that the budget cannot pay for in full is not taken."""
     # Every step costs an evaluation, so this also stretches a schedule over the budget.
     limits = Limits(int(min(steps, budget)), budget, seed)
-    settings, structure = jax.tree.flatten((with_noise(rule, seed), problem, tuple(start), limits))
+    stepper = in_batches(with_noise(rule, seed), rule, seed)
+    settings, structure = jax.tree.flatten((stepper, problem, tuple(start), limits))
     fill_page, run, columns, width = _compile(structure)
     pages, points, stop = [], 0, 0
     while points <= limits.steps and run[2] <= budget and not stop:

@@ -7,7 +7,7 @@ from typing import Any
 
 from latex2mathml.converter import convert
 
-from ..optimizers import Rule
+from ..optimizers import PerWeightRule, Rule
 from ..optimizers.schedules import SCHEDULE_FORMULAS
 from ..settings import Adjustable
 
@@ -25,13 +25,17 @@ def typeset(latex: str) -> str:
     )
 
 
-def describe(subject: Adjustable | type[Adjustable]) -> dict[str, Any]:
+def describe(subject: Adjustable | type[Rule]) -> dict[str, Any]:
     return {
         "name": subject.name,
         "title": subject.title,
         "summary": subject.summary(),
         "formula": [typeset(line) for line in subject.formula],
-        "settings": [{"key": key, **asdict(setting)} for key, setting in subject.settings().items()],
+        "settings": [
+            {"key": key, **asdict(setting)}
+            for key, setting in subject.settings().items()
+            if not setting.needs_cases
+        ],
     }
 
 
@@ -40,4 +44,9 @@ def describe_schedules() -> dict[str, str]:
 
 
 def describe_rule(kind: type[Rule]) -> dict[str, Any]:
-    return {**describe(kind), "family": kind.family, "defaults": kind().values()}
+    return {
+        **describe(kind),
+        "family": kind.family,
+        "defaults": kind().values(),
+        "takes_batches": issubclass(kind, PerWeightRule),
+    }

@@ -17,7 +17,9 @@ from ..experiments.race import Run, run_in
 from ..experiments.scene import MAX_RUNS, Box, Part, Scene
 from ..experiments.stability import stability_limit
 from ..optimizers import RULES, GlobalRule
-from ..surfaces import SURFACES, Domain, Surface
+from ..scaling import SCALINGS
+from ..surfaces import SURFACES, DataSurface, Domain, Surface
+from .data_sheet import data_sheet, describe_data
 from .describe import describe, describe_rule, describe_schedules, typeset
 from .ground import deforms, ground
 
@@ -34,7 +36,7 @@ class Opening(Part):
 class Drawing(Part):
     scene: Scene
     frame: Box | None = None  # the part of the plane on screen
-    at: Annotated[int, Field(ge=0)] = 0  # the playhead, for a method that deforms the surface
+    at: Annotated[int, Field(ge=0)] = 0  # the playhead, for a fit, or a method that deforms the surface
     held: str | None = None  # the key of the ground that the page has already
 
 
@@ -43,6 +45,8 @@ def _catalogue() -> dict[str, Any]:
     return {
         "rules": [describe_rule(kind) for kind in RULES.values()],
         "surfaces": {name: kind.title for name, kind in SURFACES.items()},
+        "from_data": [name for name, kind in SURFACES.items() if issubclass(kind, DataSurface)],
+        "scalings": SCALINGS,
         "schedules": describe_schedules(),
         "limits": {"runs": MAX_RUNS, "steps": MAX_PAGE_STEPS, "budget": MAX_PAGE_STEPS},
     }
@@ -66,7 +70,8 @@ def open_scene(request: dict[str, Any]) -> dict[str, Any]:
     if opening.previous:
         scene = scene.with_racers_of(opening.previous)
     scene = within_limits(scene).completed()
-    return {"scene": scene.model_dump(), "surface": {**describe(scene.ground), "domain": scene.ground.domain}}
+    surface = {**describe(scene.ground), "domain": scene.ground.domain, "data": describe_data(scene)}
+    return {"scene": scene.model_dump(), "surface": surface}
 
 
 def draw(request: dict[str, Any]) -> dict[str, Any]:
@@ -89,7 +94,8 @@ def draw(request: dict[str, Any]) -> dict[str, Any]:
         "limit": selected and stability_limit(selected.rule, surface),
         "explanation": selected and _explanation(selected, surface, view.step),
         "ground": drawing.frame and ground(scene, selected, drawing.at, Domain(*drawing.frame), drawing.held),
-        "deforms": deforms(selected),
+        "data": data_sheet(scene, selected, drawing.at),
+        "deforms": deforms(selected) or isinstance(surface, DataSurface),
         "is_random": any(rule.is_random for rule in scene.rules),
     }
 

@@ -5,7 +5,7 @@ from typing import Any
 from ..experiments import contours
 from ..experiments.race import Run
 from ..experiments.scene import Scene
-from ..experiments.seen import seen_heights, seen_key, seen_minima, seen_title
+from ..experiments.seen import batch_at, seen_heights, seen_key, seen_minima, seen_title
 from ..surfaces import Domain, heights, survey
 
 
@@ -21,19 +21,22 @@ def ground(
     surface, mode = scene.ground, scene.view.mode
     # Basins are numbered by the minima of E itself.
     run = None if mode == "basins" else run
-    identity = scene.model_dump(include={"surface", "formula", "residuals", "domain"})
+    identity = scene.model_dump(include={"surface", "formula", "residuals", "domain", *scene.stated_data})
     key = repr((identity, window, mode, run and seen_key(run, step)))
     if key == held:
         return None
     window.check()
     seen = run and seen_heights(run, surface, window, step)
     relief = contours.relief_of(*(seen or heights(surface, window)))
+    # A batch's valley is best seen against the minima of E itself.
+    is_smoothed = run and not batch_at(run, step)
+    minima = seen_minima(*seen) if seen and is_smoothed else survey(surface).minima
     described = {
         "key": key,
         "title": seen_title(run, step) if run else "E",
         "frame": window,
         "levels": relief.levels,
-        "minima": [minimum._asdict() for minimum in (seen_minima(*seen) if seen else survey(surface).minima)],
+        "minima": [minimum._asdict() for minimum in minima],
     }
     if mode == "3d":
         mesh = {"x": relief.x[::2], "y": relief.y[::2], "errors": relief.errors[::2, ::2]}

@@ -1,7 +1,8 @@
 """Error surfaces over two weights."""
 
-from . import catalogue  # noqa: F401 (importing it registers the surfaces)
+from . import catalogue, neurons, slices  # noqa: F401 (importing them registers the surfaces)
 from .formula_error import FormulaError
+from .from_data import DataSurface
 from .sampling import errors_at, heights, jit_per_surface
 from .surface import SURFACES, Domain, Surface, find_surface
 from .survey import Minimum, Survey, survey
@@ -9,6 +10,7 @@ from .typed import typed_surface
 
 __all__ = [
     "SURFACES",
+    "DataSurface",
     "Domain",
     "FormulaError",
     "Minimum",

@@ -17,7 +17,7 @@ TROUGH_SPACING = 0.25  # between the points that stand for a level trough
 def find_minima(surface: Surface, grid: np.ndarray, depth: float) -> np.ndarray:
     """The minima as rows of x and y, lowest first, given E on a grid and the scale of E near its floor."""
     terrain = Terrain(surface)
-    ends = roll_down(terrain, _dips(grid), size=0.3 / len(grid))
+    ends = roll_down(terrain, dips(grid), size=0.3 / len(grid))
     ends = ends[terrain.holds(ends)]
     if not len(ends):
         return ends
@@ -30,7 +30,7 @@ def find_minima(surface: Surface, grid: np.ndarray, depth: float) -> np.ndarray:
     return terrain.points(_distinct(terrain, ends[reach > 0], reach[reach > 0], depth))
 
 
-def _dips(grid: np.ndarray) -> np.ndarray:
+def dips(grid: np.ndarray) -> np.ndarray:
     """The grid's points that have a higher neighbour and no lower one, lowest first."""
     errors = np.where(np.isfinite(grid), grid, np.inf)
     neighbours = sliding_window_view(np.pad(errors, 1, mode="edge"), grid.shape)

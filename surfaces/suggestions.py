@@ -1,6 +1,7 @@
 """What the catalogue's author chooses for a built-in surface, worked out for a typed one."""
 
 import math
+from typing import NamedTuple
 
 import numpy as np
 
@@ -89,15 +90,20 @@ def _round_points(domain: Domain) -> np.ndarray:
 
 def _probe(surface: Surface, points: np.ndarray) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
     """E, its gradient and its largest curvature in size, by differences, which need no compiling."""
-    errors, slopes, fine = _differences(surface, points, FINE)
-    medium, wide = (_differences(surface, points, step)[2] for step in (MEDIUM, WIDE))
+    probes = [differences(surface, points, step) for step in (FINE, MEDIUM, WIDE)]
+    (errors, slopes, _), *_ = probes
+    fine, medium, wide = (np.abs(probe.curvatures).max(axis=0) for probe in probes)
     # A kink's curvature grows as the step shrinks. The wide step's keeps the bouncing there small but seen.
     return errors, slopes, np.where(fine < 2 * medium, fine, wide)
 
 
-def _differences(
-    surface: Surface, points: np.ndarray, step: float
-) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
+class Differences(NamedTuple):
+    errors: np.ndarray
+    slopes: np.ndarray
+    curvatures: np.ndarray  # a row of the Hessians' lower eigenvalues, and a row of the higher
+
+
+def differences(surface: Surface, points: np.ndarray, step: float) -> Differences:
     dx, dy = step * np.array(surface.domain.extent)
     offsets = lattice(np.array([-dx, 0, dx]), np.array([-dy, 0, dy]))
     (sw, s, se), (w, centre, e), (nw, n, ne) = errors_at(surface, offsets[:, :, None] + points)
@@ -107,7 +113,7 @@ def _differences(
         (ne - nw - se + sw) / (4 * dx * dy),
     )
     slopes = np.stack([(e - w) / (2 * dx), (n - s) / (2 * dy)], axis=1)
-    return centre, slopes, np.abs(xx + yy) / 2 + np.hypot((xx - yy) / 2, xy)
+    return Differences(centre, slopes, (xx + yy) / 2 + np.outer([-1, 1], np.hypot((xx - yy) / 2, xy)))
 
 
 def _pair(point: np.ndarray) -> tuple[float, float]:

@@ -6,7 +6,7 @@ import jax
 import numpy as np
 import pytest
 
-from errorscape.surfaces import SURFACES, errors_at, heights, survey
+from errorscape.surfaces import SURFACES, DataSurface, errors_at, heights, survey
 
 TURN = radians(20)
 FORMULAS = {
@@ -32,7 +32,9 @@ GLOBAL_MINIMA = {
 }
 COUNTS = {"local-minima": 25, "rastrigin": 121, "ackley": 121}
 
-each_surface = pytest.mark.parametrize("name", SURFACES)
+FROM_FORMULAS = {name: kind for name, kind in SURFACES.items() if not issubclass(kind, DataSurface)}
+
+each_surface = pytest.mark.parametrize("name", FROM_FORMULAS)
 
 
 def scattered(surface):
@@ -65,9 +67,9 @@ def test_minima_are_the_published_ones(name):
     assert found.floor == pytest.approx(0, abs=1e-12)
 
 
-@each_surface
+@pytest.mark.parametrize("name", SURFACES)
 def test_the_start_is_in_the_picture(name):
-    (x, y), domain = SURFACES[name].start, SURFACES[name].domain
+    (x, y), domain = SURFACES[name]().start, SURFACES[name]().domain
     assert domain.x0 < x < domain.x1 and domain.y0 < y < domain.y1
 
 
@@ -78,7 +80,7 @@ def test_the_valley_has_the_condition_number_asked_for(condition, angle):
 
 
 def test_only_the_bowl_and_the_valley_are_quadratics():
-    assert {name for name, kind in SURFACES.items() if survey(kind()).curvatures} == {"bowl", "valley"}
+    assert {name for name, kind in FROM_FORMULAS.items() if survey(kind()).curvatures} == {"bowl", "valley"}
 
 
 def test_rows_of_heights_run_along_x():

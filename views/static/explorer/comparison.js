@@ -2,19 +2,21 @@
 
 import { h, segments } from "../shared/dom.js";
 import { chart } from "./chart.js";
+import { dataTab } from "./data-tab.js";
 import { ranking } from "./ranking.js";
 import { settingsMap } from "./settings-map.js";
 import { successChart } from "./success.js";
 
 /** @typedef {import("./main.js").Part & {options: HTMLElement[]}} Tab */
 
-const TITLES = { chart: "Chart", ranking: "Ranking", map: "η–γ map", success: "Success" };
+const TITLES = { data: "Data", chart: "Chart", ranking: "Ranking", map: "η–γ map", success: "Success" };
 
 /** @param {import("./main.js").Context} context @returns {import("./main.js").Part} */
 export function comparisonPanel(context) {
   const { session } = context;
   /** @type {Record<string, Tab>} */
   const tabs = {
+    data: dataTab(context),
     chart: chart(context),
     ranking: ranking(context),
     map: settingsMap(context),
@@ -34,7 +36,10 @@ export function comparisonPanel(context) {
       ...elements,
     ),
     render() {
-      const { panel } = session.scene.view;
+      const hasData = !!session.picture.data;
+      const wanted = session.scene.view.panel ?? "data";
+      const panel = wanted === "data" && !hasData ? "chart" : wanted;
+      titles.element.querySelector("[value=data]").hidden = !hasData;
       if (open !== tabs[panel]) {
         open = tabs[panel];
         titles.set(panel);

@@ -92,11 +92,13 @@ export class ContourMap {
   paintGround() {
     const { theme } = this.#context;
     const frame = this.frame();
-    const wanted = [this.content, theme.ink, theme.size, this.plot.width, this.plot.height, ...frame];
+    const weights = this.#context.session.surface.data?.weights;
+    const [x, y] = weights ? [`x: ${weights[0]}`, `y: ${weights[1]}`] : "xy";
+    const wanted = [this.content, x, y, theme.ink, theme.size, this.plot.width, this.plot.height, ...frame];
     if (wanted.every((part, i) => part === this.#painted[i])) return;
     this.#painted = wanted;
     const axis = (title, range) => ({ title, range, grid: false });
-    this.plot.setAxes(axis("x", frame.slice(0, 2)), axis("y", frame.slice(2)), theme);
+    this.plot.setAxes(axis(x, frame.slice(0, 2)), axis(y, frame.slice(2)), theme);
 
     this.paintContent(this.plot.clear(0));
   }

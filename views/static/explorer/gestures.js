@@ -9,7 +9,7 @@
  * @property {() => boolean} dragPans whether a plain drag pans, in place of moving the start
  */
 
-const ARROWS = { ArrowLeft: [-1, 0], ArrowRight: [1, 0], ArrowUp: [0, -1], ArrowDown: [0, 1] };
+export const ARROWS = { ArrowLeft: [-1, 0], ArrowRight: [1, 0], ArrowUp: [0, -1], ArrowDown: [0, 1] };
 const ZOOM_KEYS = { "+": 1.4, "=": 1.4, "-": 1 / 1.4 };
 // A pinch's first finger lands a little early, and should not move the start.
 const TOUCH_SLACK = 10;

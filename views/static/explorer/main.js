@@ -1,14 +1,13 @@
 /** The explorer: builds the screen, and repaints it as the session's state changes. */
 
 import { h, notice } from "../shared/dom.js";
-import { Socket } from "../shared/socket.js";
 import { onThemeChange, themeOf } from "../shared/theme.js";
 import { comparisonPanel } from "./comparison.js";
 import { inspectorPanel } from "./inspector.js";
 import { optimizerPanel } from "./optimizer-panel.js";
 import { Playback, playbackBar } from "./playback.js";
 import { runList } from "./run-list.js";
-import { Session } from "./session.js";
+import { Session, SignedSocket } from "./session.js";
 import { stage } from "./stage.js";
 import { surfacePanel } from "./surface-panel.js";
 
@@ -18,7 +17,7 @@ import { surfacePanel } from "./surface-panel.js";
  * @property {Session} session
  * @property {Playback} playback
  * @property {import("../shared/theme.js").Theme} theme
- * @property {Socket} background for slow requests, so that they never hold up a slider
+ * @property {SignedSocket} background for slow requests, so that they never hold up a slider
  * @property {AbortSignal} signal
  *
  * A part of the screen. `render` follows each reply, and `animate` each move of the playhead.
@@ -29,13 +28,13 @@ import { surfacePanel } from "./surface-panel.js";
 export async function start(root, signal) {
   const messages = notice();
   root.append(messages.element);
-  const session = new Session(new Socket(signal, messages.show), messages.show, signal);
+  const session = new Session(new SignedSocket(signal, messages.show), messages.show, signal);
   const isFirstVisit = await session.begin();
   if (signal.aborted) return;
 
   const playback = new Playback(session, signal);
   /** @type {Context} */
-  const context = { session, playback, signal, background: new Socket(signal), theme: themeOf(root) };
+  const context = { session, playback, signal, background: new SignedSocket(signal), theme: themeOf(root) };
   const columns = {
     centre: [stage(context), playbackBar(context)],
     left: [surfacePanel(context), optimizerPanel(context)],

@@ -52,21 +52,22 @@ export const alone = (scene, run) => ({ ...scene, optimizers: [scene.optimizers[
  * Paint cells, given by rows from the bottom up, over a rectangle of pixels.
  * @param {CanvasRenderingContext2D} context
  * @param {number} columns @param {number} rows
- * @param {(cell: number) => number[] | null} colourOf RGB, or null to let the hatching through
+ * @param {(cell: number) => number[] | null} colourOf RGB or RGBA, or null to let the hatching through
  * @param {number[]} box left, top, right and bottom
+ * @param {boolean} [isSmooth]
  */
-export function paintCells(context, columns, rows, colourOf, [left, top, right, bottom]) {
+export function paintCells(context, columns, rows, colourOf, [left, top, right, bottom], isSmooth = false) {
   const image = new ImageData(columns, rows);
   for (let cell = 0; cell < columns * rows; cell++) {
     const colour = colourOf(cell);
     if (!colour) continue;
     const at = 4 * ((rows - 1 - Math.floor(cell / columns)) * columns + (cell % columns));
-    image.data.set(colour, at);
     image.data[at + 3] = 255;
+    image.data.set(colour, at);
   }
   const cells = new OffscreenCanvas(columns, rows);
   cells.getContext("2d").putImageData(image, 0, 0);
-  context.imageSmoothingEnabled = false;
+  context.imageSmoothingEnabled = isSmooth;
   context.drawImage(cells, left, top, right - left, bottom - top);
 }
 

@@ -3,6 +3,7 @@
 import { rulePicker, settingsForm } from "../shared/controls.js";
 import { formatNumber, h, setText, showFormula } from "../shared/dom.js";
 import { swatch } from "../shared/markers.js";
+import { batching } from "./batching.js";
 
 /** @param {import("./main.js").Context} context @returns {import("./main.js").Part} */
 export function optimizerPanel(context) {
@@ -22,11 +23,13 @@ export function optimizerPanel(context) {
     h("p", { class: "soft" }),
     h("div"),
   ];
+  const batches = batching(context);
   const heading = h("div", { class: "row heading" }, badge, picker);
   const element = h(
     "section",
     { class: "card optimizer", "aria-label": "Selected optimizer" },
     heading,
+    batches.element,
     settings,
     formula,
     summary,
@@ -67,6 +70,7 @@ export function optimizerPanel(context) {
       const lines = [...rule.formula, session.catalogue.schedules[values.schedule]].filter(Boolean);
       if (changed("lines", lines.join())) showFormula(formula, lines);
       form.set(values);
+      batches.render();
       const { limit } = session.picture;
       form.controls.eta?.mark(limit, `diverges above ${formatNumber(limit)}`);
     },

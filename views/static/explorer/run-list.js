@@ -3,6 +3,7 @@
 import { rulePicker } from "../shared/controls.js";
 import { formatNumber, h, iconButton, setText } from "../shared/dom.js";
 import { swatch } from "../shared/markers.js";
+import { batchText } from "./batching.js";
 
 /** The settings that tell runs of one rule apart. @param {any} rule @param {Record<string, any>} values */
 function settingsText(rule, values) {
@@ -16,7 +17,7 @@ function settingsText(rule, values) {
       ? `${name} ${values[key] ? "on" : "off"}`
       : `${symbol || name} ${formatNumber(values[key], 4)}`;
   };
-  return rule.settings.filter(worthNaming).map(text).join(", ");
+  return [...rule.settings.filter(worthNaming).map(text), ...batchText(values)].join(", ");
 }
 
 /** @param {import("./main.js").Context} context @returns {import("./main.js").Part} */

@@ -1,6 +1,7 @@
 /** The scene, the server's picture of it, and the link that holds it. */
 
-import { newestWins, Refusal } from "../shared/socket.js";
+import { newestWins, Refusal, Socket } from "../shared/socket.js";
+import { browserToken } from "../shared/token.js";
 
 /**
  * @typedef {{name: string, settings: Record<string, import("../shared/controls.js").Value>}} Choice
@@ -11,6 +12,10 @@ import { newestWins, Refusal } from "../shared/socket.js";
  * @property {string | null} formula
  * @property {string[]} residuals
  * @property {Frame | null} domain
+ * @property {number[][] | null} points
+ * @property {string | null} table an upload's id
+ * @property {string | null} input
+ * @property {string | null} target
  * @property {[number, number]} start
  * @property {Choice[]} optimizers
  * @property {number | null} steps
@@ -38,12 +43,23 @@ const LAST_LINK = "errorscape.explorer";
 const LINK_DELAY_MS = 350;
 
 /** What identifies the ground. @param {Scene} scene */
-export const surfaceOf = ({ surface, formula, residuals, domain }) => ({
+export const surfaceOf = ({ surface, formula, residuals, domain, table, input, target }) => ({
   surface,
   formula,
   residuals,
   domain,
+  table,
+  input,
+  target,
 });
+
+/** Any scene may name an upload, so each request says whose uploads to look in. */
+export class SignedSocket extends Socket {
+  /** @param {string} ask @param {object} [body] */
+  ask(ask, body = {}) {
+    return super.ask(ask, { ...body, browser: browserToken() });
+  }
+}
 
 export class Session {
   /** @type {Scene} */
@@ -60,7 +76,6 @@ export class Session {
   frame;
   onchange = () => {};
 
-  #tell;
   #signal;
   #groundStep = 0;
   #linkTimer = 0;
@@ -74,7 +89,7 @@ export class Session {
    */
   constructor(socket, tell, signal) {
     this.socket = socket;
-    this.#tell = tell;
+    this.tell = tell;
     this.#signal = signal;
   }
 
@@ -82,7 +97,7 @@ export class Session {
   async begin() {
     const link = location.search || sessionStorage.getItem(LAST_LINK) || "";
     const opened = this.socket.ask("open", { link }).catch((refusal) => {
-      this.#tell(refusal.message);
+      this.tell(refusal.message);
       return this.socket.ask("open");
     });
     this.catalogue = await this.socket.ask("catalogue");
@@ -97,9 +112,9 @@ export class Session {
     try {
       const { scene } = await background.ask("tune", { scene: this.scene });
       if (race() === before) await this.open({ ...scene, view: this.scene.view });
-      else this.#tell("The race changed while it was being tuned. Press Tune again.");
+      else this.tell("The race changed while it was being tuned. Press Tune again.");
     } catch (refusal) {
-      this.#tell(refusal.message);
+      this.tell(refusal.message);
     }
   }
 
@@ -127,19 +142,19 @@ export class Session {
    * @param {{previous?: Scene, onrefusal?: (refusal: Refusal) => void}} [options]
    * @returns {Promise<boolean>} whether it was taken
    */
-  async open(scene, { previous, onrefusal = (refusal) => this.#tell(refusal.message) } = {}) {
+  async open(scene, { previous, onrefusal = (refusal) => this.tell(refusal.message) } = {}) {
     try {
       Object.assign(this, await this.socket.ask("open", { scene, previous }));
     } catch (refusal) {
       onrefusal(refusal);
       return false;
     }
-    this.#tell("");
+    this.tell("");
     await this.redraw();
     return true;
   }
 
-  /** Some methods deform the surface as they go. @param {number} step */
+  /** Some methods deform the surface as they go, and a fit follows its run. @param {number} step */
   showGroundAt(step) {
     if (step === this.#groundStep || !this.picture.deforms) return;
     this.#groundStep = step;
@@ -161,7 +176,7 @@ export class Session {
       this.ground = reply.ground ?? this.ground;
     } catch (error) {
       if (!(error instanceof Refusal)) throw error;
-      return this.#tell(error.message);
+      return this.tell(error.message);
     }
     this.onchange();
     this.#rememberLink();

@@ -32,7 +32,11 @@ export function stageKey(context) {
       const flocks = (picture.runs[selected].flocks ?? [])
         .filter(({ label }) => label)
         .map(({ kind, label }) => `${FLOCK_SIGNS[kind]} ${label}`);
-      const wanted = [mode, minima, heights, flocks, selected, theme.ink].join();
+      const box =
+        mode !== "3d" &&
+        !!picture.data &&
+        h("span", { class: "row" }, h("span", { class: "chip box" }), "U(±1/√d) starts");
+      const wanted = [mode, !!box, minima, heights, flocks, selected, theme.ink].join();
       if (wanted === shown) return;
       shown = wanted;
       const ramp = `linear-gradient(90deg, ${[0, 1].map((end) => groundColour(theme, end))})`;
@@ -40,6 +44,7 @@ export function stageKey(context) {
       gauge.style.color = theme.runs[selected];
       element.replaceChildren(
         h("span", {}, minima.length > 0 && `${minima.join("  ")} minimum`),
+        box || "",
         ...(mode === "basins"
           ? basinKey(theme)
           : [keyEntry(ramp, heights), ...flocks.map((text) => h("span", inColour, text)), gauge]),

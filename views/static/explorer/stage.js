@@ -40,6 +40,8 @@ export function stage(context) {
       const isExplained = view === contours && !playback.playing && !!picture.explanation;
       if (view !== landscape && runs.some((run) => run.is_fenced))
         drawDomain(pen, session.surface.domain, project);
+      const box = session.surface.data?.starting_box;
+      if (box && view !== landscape) drawDomain(pen, box, project);
       for (const [index, run] of runs.entries()) {
         for (const flock of run.flocks ?? []) drawFlock(pen, flock, index, project, playback.time);
       }

@@ -2,10 +2,12 @@
 
 import { control, numberBox, settingsForm } from "../shared/controls.js";
 import { h, select, setText, showFormula } from "../shared/dom.js";
+import { DATA_SETTINGS } from "./data-tab.js";
 import { formulaForm } from "./formula-form.js";
 import { surfaceOf } from "./session.js";
+import { tableForm } from "./table-form.js";
 
-const TYPED = "typed";
+const [TYPED, TABLE] = ["typed", "table"];
 const FIRST_BUDGET = 2000;
 const COORDINATE = { low: -1e15, high: 1e15 };
 
@@ -40,6 +42,21 @@ function lengthControl({ session }, edit) {
   };
 }
 
+/** @param {any} catalogue @param {(name: string) => void} onchange */
+function surfacePicker({ surfaces, from_data }, onchange) {
+  const group = (label, names, own) => {
+    const titles = [...names.map((name) => [name, surfaces[name]]), own];
+    return h("optgroup", { label }, ...titles.map(([value, title]) => h("option", { value }, title)));
+  };
+  const formulas = Object.keys(surfaces).filter((name) => !from_data.includes(name));
+  const picker = select("Surface", {}, onchange);
+  picker.append(
+    group("From a formula", formulas, [TYPED, "Type your own…"]),
+    group("From data", from_data, [TABLE, "Your own table…"]),
+  );
+  return picker;
+}
+
 /** @param {import("./main.js").Context} context @returns {import("./main.js").Part} */
 export function surfacePanel(context) {
   const { session, playback } = context;
@@ -52,14 +69,21 @@ export function surfacePanel(context) {
   const view = () => ({ ...session.scene.view, window: null, step: null });
 
   const typing = formulaForm(context, view);
-  const picker = select("Surface", { ...session.catalogue.surfaces, [TYPED]: "Type your own…" }, (name) => {
+  /** A surface from data opens on its data. */
+  const dataView = () => ({ ...view(), panel: null });
+  const table = tableForm(context, dataView);
+  const picker = surfacePicker(session.catalogue, (name) => {
     playback.skipToEnd();
-    if (name === TYPED) typing.open();
-    else
-      session.open(
-        { surface: { name, settings: {} }, budget: session.scene.budget, view: view() },
-        { previous: session.scene },
-      );
+    if (name === TYPED) return typing.open();
+    if (name === TABLE) {
+      picker.value = session.surface.name;
+      return table.open();
+    }
+    const next = session.catalogue.from_data.includes(name) ? dataView() : view();
+    session.open(
+      { surface: { name, settings: {} }, budget: session.scene.budget, view: next },
+      { previous: session.scene },
+    );
   });
   picker.classList.add("grow");
   const onclick = () => {
@@ -90,12 +114,23 @@ export function surfacePanel(context) {
     ...["x", start[0].element, "y", start[1].element],
   );
 
+  /** Another loss or weight brings another formula or axis. @param {string} key @param {any} value */
+  function remodel(key, value) {
+    const { scene } = session;
+    const settings = { ...scene.surface.settings, [key]: value };
+    // Choosing the other axis's weight swaps the two.
+    const other = { x: "y", y: "x" }[key];
+    if (other && settings[other] === value) settings[other] = scene.surface.settings[key];
+    playback.skipToEnd();
+    session.open({ ...scene, surface: { ...scene.surface, settings } });
+  }
+
   let [described, form] = [null, null];
   return {
     element: h(
       "section",
       { class: "card surface", "aria-label": "Surface and start" },
-      ...[h("div", { class: "row heading" }, picker, reset), typing.element, formula, summary],
+      ...[h("div", { class: "row heading" }, picker, reset), typing.element, table.element, formula, summary],
       h("div", { class: "settings" }, shape, startRow, length.element, seedRow),
     ),
     render() {
@@ -106,9 +141,11 @@ export function surfacePanel(context) {
         typing.render();
         showFormula(formula, surface.formula);
         setText(summary, scene.surface ? surface.summary : "");
-        form = settingsForm(surface.settings, (key, value) =>
-          edit((next) => Object.assign(next.surface.settings, { [key]: value })),
-        );
+        const own = surface.settings.filter(({ key }) => !DATA_SETTINGS.includes(key));
+        const reshape = (key, value) =>
+          edit((next) => Object.assign(next.surface.settings, { [key]: value }));
+        form = settingsForm(own, surface.data ? remodel : reshape);
+        shape.classList.toggle("model", !!surface.data);
         shape.replaceChildren(form.element);
       }
       form.set(scene.surface?.settings ?? {});
