@@ -35,11 +35,18 @@ def sketches(measure: Callable[[np.ndarray], float], side: int, axes: int) -> It
         if len(values) >= side:
             yield Sketch(values, measured)
             return
-        values = refined(values)
+        values = _with_midpoints(values)
+
+
+def refined(values: np.ndarray, side: int) -> np.ndarray:
+    """Interpolate up to this many points along each axis."""
+    while len(values) < side:
+        values = _with_midpoints(values)
+    return values
 
 
 @np.errstate(invalid="ignore")  # far out, E can overflow
-def refined(values: np.ndarray) -> np.ndarray:
+def _with_midpoints(values: np.ndarray) -> np.ndarray:
     """Halve the spacing. New points lie on cubics through the logarithms, so they stay positive."""
     logs = np.log(np.maximum(values, 1e-30))
     for axis in range(values.ndim):

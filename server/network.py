@@ -77,27 +77,30 @@ def _plan(cut: Cut) -> Work:
 
 
 def _grounds(network: Network, plane: Plane, window: Domain) -> Iterator[Report]:
-    """The ground in the form that the explorer's views draw, both as bands and as a mesh."""
     window.check()
+    due, points = FIRST_SIDE**2, measuring.PLANE_SIDE**2
     for errors, measured in measuring.plane_errors(network, plane, window):
-        report: Report = {"done": measured / measuring.PLANE_SIDE**2}
-        if measured >= FIRST_SIDE**2:
-            while len(errors) < DRAWN_SIDE:
-                errors = refined(errors)
-            x, y = np.linspace(window.low, window.high, DRAWN_SIDE).T
-            relief = contours.relief_of(x, y, errors)
-            ground = {"title": "E", "frame": window, "levels": relief.levels, "basis": measuring.BASIS}
-            mesh = {"x": x[::2], "y": y[::2], "errors": relief.errors[::2, ::2]}
-            report["ground"] = ground | {
-                "bands": [band._asdict() for band in contours.bands(relief)],
-                "mesh": {**mesh, "ceiling": _ceiling(relief)},
-            }
+        report: Report = {"done": measured / points}
+        # The 3-D view is slow to redraw, so a new picture waits until it has twice the points of the last.
+        if measured >= due:
+            report["ground"], due = _ground(errors, window), min(2 * measured, points)
         yield report
 
 
-def _ceiling(relief: contours.Relief) -> float:
-    """High enough for the path's start, where the network only guesses."""
-    return max(contours.ceiling(relief), min(relief.levels[-1], 1.25 * GUESSING_LOSS))
+def _ground(errors: np.ndarray, window: Domain) -> Report:
+    """In the form that the explorer's views draw, both as bands and as a mesh."""
+    x, y = np.linspace(window.low, window.high, DRAWN_SIDE).T
+    relief = contours.relief_of(x, y, refined(errors, DRAWN_SIDE))
+    # The path starts where the network only guesses, and the 3-D view must not cut that off.
+    ceiling = max(contours.ceiling(relief), min(relief.levels[-1], 1.25 * GUESSING_LOSS))
+    return {
+        "title": "E",
+        "basis": measuring.BASIS,
+        "frame": window,
+        "levels": relief.levels,
+        "bands": [band._asdict() for band in contours.bands(relief)],
+        "mesh": {"x": x[::2], "y": y[::2], "errors": relief.errors[::2, ::2], "ceiling": ceiling},
+    }
 
 
 def _line(run: Trained, other: Trained | None) -> Iterator[Report]:
@@ -106,8 +109,7 @@ def _line(run: Trained, other: Trained | None) -> Iterator[Report]:
         measuring.require_same_network(network, other.recipe.network)
     start = other.snapshots[-1] if other else run.snapshots[0]
     for errors, measured in measuring.line_errors(network, start.weights, run.snapshots[-1].weights):
-        while len(errors) < len(shares):
-            errors = refined(errors)
+        errors = refined(errors, len(shares))
         hill = measuring.hill_height(errors) if measured == len(shares) else None
         line = {"shares": shares, "errors": errors, "hill": hill, "basis": measuring.BASIS}
         yield {"done": measured / len(shares), "line": line}

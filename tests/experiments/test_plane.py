@@ -107,6 +107,6 @@ def test_a_grid_is_measured_coarse_first_once_each_and_only_on_demand(monkeypatc
 
 
 def test_interpolation_invents_no_hollow():
-    finer = refined(np.array([900.0, 1, 1, 900, 2]))
+    finer = refined(np.array([900.0, 1, 1, 900, 2]), side=9)
     assert finer[::2].tolist() == [900, 1, 1, 900, 2]
     assert (finer.min(), finer.max()) == (1, 900)

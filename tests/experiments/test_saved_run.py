@@ -137,6 +137,11 @@ def test_an_edited_record_is_refused_or_gives_a_usable_run(name, value):
     assert curves_csv(run).count("\n") > 3
 
 
+def test_a_network_above_the_readers_limit_is_refused_before_its_weights_are_read():
+    with pytest.raises(InputError, match=r"805 weights.*in Python"):
+        read_run(io.BytesIO(packed({"weights-0.npy": None})), most_weights=804)
+
+
 def test_a_failed_save_leaves_the_earlier_file(tmp_path):
     (file := tmp_path / "a.run").write_bytes(WHOLE)
     with pytest.raises(ValueError, match="status"):

@@ -58,9 +58,9 @@ def test_a_newcomer_trains_and_sees_every_cut(server, page):
     button(page, "Random plane").click()
     expect(finding).to_contain_text("captures 0.0")
     button(page, "Line").click()
-    expect(finding).to_contain_text("A hill lies between them")
+    expect(finding).to_contain_text("A hill lies between")
     page.get_by_label("The line's other end").select_option("")
-    expect(finding).to_contain_text("No point between them")
+    expect(finding).to_contain_text("No hill lies between")
 
 
 def test_small_and_large_mouse_strokes_are_read_before_the_button_is_released(opened):
@@ -100,3 +100,5 @@ def test_a_run_survives_a_damaged_file_and_a_reload_and_downloads_whole(opened, 
     with page.expect_download() as download:
         button(page, "Curves as CSV").click()
     assert Path(download.value.path()).read_text("utf-8-sig").startswith("run,step,images,seconds,loss,")
+    page.get_by_role("link", name="MNIST", exact=True).click()
+    expect(page.locator(".errorscape.training")).to_contain_text(f"{open_run(saved).test_accuracy:.2%}")

@@ -10,9 +10,8 @@ const shareText = (share) => (share < 0.01 ? `${formatNumber(100 * share, 2)}%` 
 /** @param {string} kind @param {import("./survey.js").Survey} survey @param {string} weights */
 function wording(kind, { surface, line }, weights) {
   if (line) {
-    const hill = `A hill lies between them, ${formatNumber(line.hill)} above the higher end.`;
-    const finding =
-      line.hill === null ? "" : line.hill > 0 ? hill : "No point between them is above both ends.";
+    const hill = `A hill lies between the two ends, ${formatNumber(line.hill)} above the higher one.`;
+    const finding = line.hill === null ? "" : line.hill > 0 ? hill : "No hill lies between the two ends.";
     return [finding, `All ${weights} weights move together, in a straight line.`];
   }
   if (!surface) return ["", ""];
