@@ -31,7 +31,7 @@ from errorscape.networks.toys import TOYS
 METHODS = ("lm", "bfgs", "lbfgs", "adam")
 SEEDS = range(3)
 STEPS = 3000
-ROUNDS = 2
+LEAST_ROUNDS, SECONDS_A_SEED = 2, 0.4
 TARGET = 2
 
 Solver = Callable[[], bool]  # whether it reached the error
@@ -121,7 +121,9 @@ def compare(contest: Contest, scipy: SciPy, method: str) -> dict[str, list[float
     for seed in SEEDS:
         entrants = solvers(contest, scipy, method, seed)
         times: dict[str, list[float]] = {name: [] for name, solve in entrants.items() if solve()}
-        for _ in range(ROUNDS):
+        rounds, deadline = 0, perf_counter() + SECONDS_A_SEED
+        while rounds < LEAST_ROUNDS or perf_counter() < deadline:
+            rounds += 1
             for name, own in times.items():
                 began = perf_counter()
                 entrants[name]()
