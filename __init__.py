@@ -12,13 +12,14 @@ if TYPE_CHECKING:
     from .experiments.race import race
     from .experiments.saved_run import open_run, save_run
     from .experiments.study import study
-    from .experiments.training import train
+    from .experiments.training import find_eta, train
     from .experiments.tuning import tune
 
 __all__ = [
     "InputError",
     "basin_map",
     "curves_csv",
+    "find_eta",
     "fit",
     "open_run",
     "race",
@@ -38,6 +39,7 @@ _HOMES = {
     "race": ".experiments.race",
     "settings_map": ".experiments.maps",
     "study": ".experiments.study",
+    "find_eta": ".experiments.training",
     "train": ".experiments.training",
     "tune": ".experiments.tuning",
 }
