@@ -1,6 +1,7 @@
 """LeNet-5 in PyTorch: as it is usually written, in each way that might be its fastest, and in a whole run."""
 
 from collections.abc import Callable, Iterator
+from typing import Any
 
 import torch
 from torch import Tensor, nn
@@ -18,7 +19,7 @@ def build_lenet(*, tuned: bool) -> nn.Module:
     def after_convolution() -> list[nn.Module]:
         return [nn.MaxPool2d(2), nn.ReLU()] if tuned else [nn.ReLU(), nn.MaxPool2d(2)]
 
-    network = nn.Sequential(
+    network: Any = nn.Sequential(
         nn.Unflatten(1, (1, 28, 28)),
         nn.Conv2d(1, 6, 5, padding=2),
         *after_convolution(),
@@ -75,9 +76,10 @@ def checks(recipe: Recipe, training: Peer, validation: Peer, stride: int) -> Ite
     """
     torch.manual_seed(recipe.seed)
     torch.set_num_threads(training.cores)
-    device, values = training.inputs.device, recipe.rule.values()
+    device = training.inputs.device
+    eta, gamma = (float(recipe.rule.values()[key]) for key in ("eta", "gamma"))
     network = build_lenet(tuned=True) if recipe.model == "lenet5" else build_network(recipe.network.widths)
-    optimizer = torch.optim.SGD(network.to(device).parameters(), values["eta"], values["gamma"], fused=True)
+    optimizer = torch.optim.SGD(network.to(device).parameters(), eta, gamma, fused=True)
     schedule = torch.optim.lr_scheduler.CosineAnnealingLR(optimizer, recipe.total_steps)
     epochs = [
         torch.randperm(len(training.labels), device=device) for _ in range(int(recipe.total_epochs) + 1)

@@ -24,7 +24,7 @@ HEADERS = ("Optimizer", "Batch", "Loss", "Published", "Test accuracy", "Publishe
 
 
 def add_options(parser: argparse.ArgumentParser) -> None:
-    parser.add_argument("--steps", help="steps a row (default: 60000); 3000 takes about a minute")
+    parser.add_argument("--steps", help="steps a row (default: 60000); 3000 is the short version")
     parser.add_argument(
         "--seeds", help="run every row from this many seeds, to measure the spread (default: 1)"
     )
@@ -45,12 +45,14 @@ def run(options: argparse.Namespace) -> None:
     out = Path(options.out) if options.out else None
     if options.tune and plan.seeds > 1:
         raise InputError("Tuning uses one seed. Leave out --seeds.")
-    with _progress_bar(out) as watch:
-        record = tune(plan.steps, out, watch) if options.tune else study(**dict(plan), out=out, watch=watch)
     if options.tune:
-        _print_tuning(record, options.json)
+        with _progress_bar(out) as watch:
+            tuning = tune(plan.steps, out, watch)
+        _print_tuning(tuning, options.json)
     else:
-        _print_study(record, options.json)
+        with _progress_bar(out) as watch:
+            results = study(**dict(plan), out=out, watch=watch)
+        _print_study(results, options.json)
 
 
 @contextmanager

@@ -31,7 +31,7 @@ def _windows(maps: Array) -> Array:
     """(place in the window, the window's row, its column, image), for windows two pixels apart."""
     *shape, images = maps.shape
     pixels = np.arange(np.prod(shape), dtype=np.int32).reshape(shape)
-    views = sliding_window_view(pixels, (WINDOW, WINDOW), axis=(1, 2))[:, ::2, ::2]  # type: ignore[call-overload]
+    views = sliding_window_view(pixels, (WINDOW, WINDOW), axis=(1, 2))[:, ::2, ::2]
     places = views.transpose(3, 4, 0, 1, 2).reshape(-1, *views.shape[1:3])
 
     def pick(maps: Array) -> Array:
