@@ -66,8 +66,9 @@ class Setting:
         return {"number": float, "whole": int, "switch": bool}[self.kind](number)
 
 
-def setting(default: float, static: bool = False, **details: Any) -> Any:
-    """A `static` one changes the arithmetic itself, so each of its values is compiled once."""
+def setting(default: float, **details: Any) -> Any:
+    """One with `static=True` changes the arithmetic itself, so each of its values is compiled once."""
+    static = details.pop("static", False)
     metadata = {"setting": Setting(**details), "static": static}
     return dataclasses.field(default=float(default), metadata=metadata)
 

@@ -1,6 +1,7 @@
-"""From a data point's move to the repainted surface and paths, in Chromium. The target is 20 times a second."""
+"""From a data point's move to the repainted surface and paths, in Chromium. The target is 20 a second."""
 
 import math
+from functools import partial
 from statistics import median
 
 from playwright.sync_api import Page
@@ -48,9 +49,7 @@ def drag_a_new_point(page: Page) -> list[float]:
     page.mouse.down()
     page.wait_for_selector("#repaints:not(:empty)", state="attached")
     page.wait_for_timeout(500)
-    times = [
-        time_to_paint(page, "pointermove", "#repaints", lambda at=at: page.mouse.move(*at)) for at in rest
-    ]  # type: ignore[misc]
+    times = [time_to_paint(page, "pointermove", "#repaints", partial(page.mouse.move, *at)) for at in rest]
     page.mouse.up()
     return times
 

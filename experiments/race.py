@@ -137,6 +137,7 @@ def race(
     Whatever is left out is the surface's own suggestion. Bad input raises `InputError`.
     """
     labels = [optimizers] if isinstance(optimizers, str) else list(optimizers)
+    given: dict[str, Any]
     given = {"surface": surface, "formula": formula, "domain": domain, "start": start, "steps": steps}
     given |= {"budget": budget, "seed": seed, "points": points}
     given |= {"table": None if table is None else Path(table), "input": input, "target": target}

@@ -6,12 +6,18 @@ from ..experiments import contours
 from ..experiments.race import Run
 from ..experiments.scene import Scene
 from ..experiments.seen import batch_at, seen_heights, seen_key, seen_minima, seen_title
-from ..surfaces import Domain, heights, survey
+from ..surfaces import DataSurface, Domain, Surface, heights, survey
+from ..surfaces.sampling import GRID
 
 
 def deforms(run: Run | None) -> bool:
     """Whether the ground changes during playback."""
     return run is not None and seen_key(run, 0) != seen_key(run, run.steps)
+
+
+def _grid_for(surface: Surface) -> int:
+    """Noise on the data makes E several times dearer, but smooth enough for half as many lines."""
+    return GRID // 2 + 1 if isinstance(surface, DataSurface) and surface.is_noisy else GRID
 
 
 def ground(
@@ -27,7 +33,7 @@ def ground(
         return None
     window.check()
     seen = run and seen_heights(run, surface, window, step)
-    relief = contours.relief_of(*(seen or heights(surface, window)))
+    relief = contours.relief_of(*(seen or heights(surface, window, _grid_for(surface))))
     # A batch's valley is best seen against the minima of E itself.
     is_smoothed = run and not batch_at(run, step)
     minima = seen_minima(*seen) if seen and is_smoothed else survey(surface).minima

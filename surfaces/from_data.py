@@ -7,7 +7,7 @@ from typing import Any, ClassVar, NamedTuple, Self
 
 import jax.numpy as jnp
 import numpy as np
-from jax import Array
+from jax import Array, lax
 
 from ..errors import InputError
 from ..scaling import SCALINGS
@@ -75,11 +75,23 @@ class DataSurface(Surface):
 
     def error(self, x: Array, y: Array, batch: Array | None = None) -> Array:
         """`batch` is true for the slots whose cases count."""
-        *inputs, targets, shares = (
-            column.reshape(-1, *[1] * jnp.ndim(x)) for column in self._examples(batch)
-        )
-        penalty = sum(share * w**2 for share, w in zip(self.decays, (x, y), strict=True))
-        return (shares * self.case_errors(x, y, inputs, targets)).sum(axis=0) + penalty
+        return self._share_of(self._examples(batch), x, y) + self._penalty(x, y)
+
+    def sampled_error(self, x: Array, y: Array) -> Array:
+        """Case by case, which skips the padding. JAX could not differentiate such a loop."""
+        columns = jnp.stack(self._examples(None)).reshape(self.inputs + 2, -1, self.cases.slots)
+
+        def add_case(slot: Array, total: Array) -> Array:
+            return total + self._share_of(list(columns[..., slot]), x, y)
+
+        return lax.fori_loop(0, jnp.asarray(self.cases.count, int), add_case, self._penalty(x, y))
+
+    def _share_of(self, examples: list[Array], x: Array, y: Array) -> Array:
+        *inputs, targets, shares = (column.reshape(-1, *[1] * jnp.ndim(x)) for column in examples)
+        return (shares * self.case_errors(x, y, inputs, targets)).sum(axis=0)
+
+    def _penalty(self, x: Array, y: Array) -> Array:
+        return self.decays[0] * x**2 + self.decays[1] * y**2
 
     def error_at(self, w: Array, batch: Array | None = None) -> Array:
         return self.error(w[0], w[1], batch)

@@ -1,8 +1,9 @@
 """One neuron with one input. Its weight and its bias are the whole map."""
 
 from collections.abc import Mapping, Sequence
+from dataclasses import replace
 from functools import cached_property
-from typing import ClassVar
+from typing import ClassVar, Self
 
 import jax
 import jax.numpy as jnp
@@ -10,10 +11,11 @@ import numpy as np
 from jax import Array
 
 from ..settings import choice
-from .cases import Cases
+from .cases import Cases, Points
 from .from_data import INPUT_FORMULA, DataSurface, Weight
 from .suggestions import telling_start, telling_step_sizes
 from .surface import Domain, step_sizes_for, surface
+from .survey import survey
 
 LOSSES = ("squared", "cross-entropy")
 
@@ -27,7 +29,14 @@ class Neuron(DataSurface):
 
     @cached_property
     def start(self) -> tuple[float, float]:  # type: ignore[override]
-        return telling_start(self) if self.has_own_sheet else self.usual_start
+        if not self.has_own_sheet:
+            return self.usual_start
+        if not self.classifies:
+            return telling_start(self)
+        # Most of a sigmoid's map is plateau, so it starts gently sloping across the data.
+        inputs = _columns(self.cases)[0]
+        slope = -1 / _spread(inputs)
+        return float(f"{slope:.3g}"), float(f"{1 - slope * inputs.mean():.3g}")
 
     @cached_property
     def step_sizes(self) -> Mapping[str, float]:  # type: ignore[override]
@@ -97,6 +106,13 @@ class SigmoidNeuron(Neuron):
         squared = r"E = \text{mean} \, (o - t)^2 + \lambda w^2"
         entropy = r"E = -\text{mean} \, (t \ln o + (1 - t) \ln (1 - o)) + \lambda w^2"
         return squared if self.is_sum_of_squares else entropy, r"o = 1 / (1 + e^{-(w u + b)})", INPUT_FORMULA
+
+    def holding(self, points: Points, on_own_sheet: bool = False) -> Self:
+        """Classes that hardly overlap need a steep sigmoid, so a map of their own widens to hold it."""
+        held = super().holding(points, on_own_sheet)
+        zooms = (1, 2.5, 6) if held.has_own_sheet else ()
+        wider = (replace(held, domain=Domain(*(zoom * edge for edge in held.domain))) for zoom in zooms)
+        return next((one for one in wider if any(low.is_global for low in survey(one).minima)), held)
 
     def output(self, x: Array, y: Array, *inputs: Array) -> Array:
         return jax.nn.sigmoid(x * inputs[0] + y)

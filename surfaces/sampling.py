@@ -48,7 +48,7 @@ def _errors(surface: Surface, batch: ArrayLike, count: int) -> Array:
     blocks = jnp.reshape(batch, (-1, BLOCK, 2))
 
     def fill(index: Array, errors: Array) -> Array:
-        row = jnp.broadcast_to(surface.error(*blocks[index].T), BLOCK)
+        row = jnp.broadcast_to(surface.sampled_error(*blocks[index].T), BLOCK)
         return lax.dynamic_update_index_in_dim(errors, row, index, 0)
 
     return lax.fori_loop(0, (count + BLOCK - 1) // BLOCK, fill, jnp.zeros(blocks.shape[:2])).ravel()

@@ -47,7 +47,7 @@ class Slice(DataSurface):
         return changed
 
     def output(self, x: Array, y: Array, *inputs: Array) -> Array:
-        w = {**self.trained, **dict(zip(self.free, (x, y), strict=True))}
+        w: dict[str, Any] = {**self.trained, **dict(zip(self.free, (x, y), strict=True))}
         total = jnp.asarray(w["c"])
         for neuron in "12":
             incoming = [w[name] for name in w if name.startswith(f"w{neuron}")]

@@ -61,6 +61,7 @@ def _slide_down(surface: Surface, starts: np.ndarray) -> Array:
         count, spots, _, settled = state
         return (count < MAX_STEPS) & (~settled & (jnp.abs(spots - 0.5) < 0.6).all(axis=0)).any()
 
+    first: tuple[Array, ...]
     first = jnp.array(0), jnp.asarray(starts), jnp.full(STARTS, float(GRID)), jnp.zeros(STARTS, bool)
     _, ends, _, settled = lax.while_loop(goes_on, improve, first)
     return jnp.where(settled, ends, jnp.nan)

@@ -52,6 +52,10 @@ class Surface(Adjustable):
     def error(self, x: Array, y: Array) -> Array:
         return sum((residual**2 for residual in self.residuals(x, y)), jnp.zeros(()))
 
+    def sampled_error(self, x: Array, y: Array) -> Array:
+        """E along rows of x and y, where no derivative is needed."""
+        return self.error(x, y)
+
     def residuals(self, x: Array, y: Array) -> Sequence[Array] | Array:
         raise NotImplementedError
 

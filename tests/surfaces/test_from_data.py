@@ -145,6 +145,15 @@ def test_classes_that_a_threshold_separates_have_no_minimum():
     assert survey(surface).minima == () and condition_number(surface) is None
 
 
+def test_the_map_widens_to_hold_a_steep_sigmoid():
+    u = np.arange(100.0, 130)
+    t = 1.0 * (u > 114) + (u == 114) - (u == 115)
+    (minimum,) = survey(ground(f"{ENTROPY},scaling=standardised", np.column_stack([u, t]))).minima
+    scaled = (u - u.mean()) / u.std()
+    assert minimum.x > 8
+    assert (sigmoid(minimum.x * scaled + minimum.y) - t) @ scaled == pytest.approx(0, abs=1e-6)
+
+
 def test_the_fit_is_drawn_in_the_data_s_own_units():
     surface = ground("linear-neuron:scaling=standardised")
     line = np.polyfit(*np.transpose(surface.points), 1)

@@ -7,7 +7,7 @@ import { inspectorPanel } from "./inspector.js";
 import { optimizerPanel } from "./optimizer-panel.js";
 import { Playback, playbackBar } from "./playback.js";
 import { runList } from "./run-list.js";
-import { Session, SignedSocket } from "./session.js";
+import { Session, SignedSocket, THE_END } from "./session.js";
 import { stage } from "./stage.js";
 import { surfacePanel } from "./surface-panel.js";
 
@@ -47,7 +47,7 @@ export async function start(root, signal) {
   const parts = Object.values(columns).flat();
   playback.onmove = () => {
     for (const part of parts) part.animate?.();
-    session.showGroundAt(Math.floor(playback.time));
+    session.showGroundAt(playback.time < playback.end ? Math.floor(playback.time) : THE_END);
   };
   session.onchange = () => {
     for (const part of parts) part.render();

@@ -38,6 +38,9 @@ import { browserToken } from "../shared/token.js";
  * @property {[string, Float64Array] | null} [gauge] a symbol, and its value at each step
  */
 
+/** A step beyond any run, so that a race whose length changes need not be asked for twice. */
+export const THE_END = 1e9;
+
 const LAST_LINK = "errorscape.explorer";
 // Browsers refuse more than about three changes of address a second.
 const LINK_DELAY_MS = 350;
@@ -77,7 +80,7 @@ export class Session {
   onchange = () => {};
 
   #signal;
-  #groundStep = 0;
+  #groundStep = THE_END;
   #linkTimer = 0;
   #linkWritten = 0;
   #page = location.pathname;

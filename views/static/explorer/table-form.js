@@ -48,7 +48,7 @@ export function tableForm({ session }, view) {
   const close = iconButton("close", "Close", () => dialog.close());
   const dialog = h(
     "dialog",
-    { class: "table-form", "aria-label": title },
+    { "aria-label": title },
     ...[
       h("div", { class: "row" }, h("strong", { class: "grow" }, title), close),
       panel.element,
@@ -58,7 +58,7 @@ export function tableForm({ session }, view) {
   );
 
   return {
-    element: dialog,
+    element: h("div", { class: "upload table-form" }, dialog),
     async open() {
       setText(problem, "");
       dialog.showModal();
