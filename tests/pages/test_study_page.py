@@ -40,6 +40,7 @@ def test_a_rerun_on_a_phone_fills_the_table_and_outlasts_a_reload(server, new_pa
     page = new_page(viewport=PHONE)
     page.goto(f"{server.url}/study")
     button(page, "Run here").click()
+    expect(button(page, "Your run")).to_have_attribute("aria-pressed", "true")
     expect(page.locator(".origin")).to_contain_text("errorscape study --steps 3000 on")
     expect(accuracy(page, 0)).to_contain_text("%")
     button(page, "Pause").click()

@@ -1,8 +1,8 @@
 /** Every ticked row's training loss. Both axes are logarithmic, so the start shows as well as the end. */
 
-import { Pen } from "../shared/pen.js";
 import { h } from "../shared/dom.js";
 import { shapeOf } from "../shared/markers.js";
+import { Pen } from "../shared/pen.js";
 import { Plot } from "../shared/plot.js";
 
 const LOSS_LIMITS = [1e-6, 1e3];
