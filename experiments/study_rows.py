@@ -12,7 +12,7 @@ USUAL_BATCH = 64
 LITERAL_ETA = "1e-6"
 
 DIFFERENCES = (
-    f"The study gives η = {LITERAL_ETA}. With pixels in [0, 1] and a mean loss that is far too small for "
+    f"The study gives η = {LITERAL_ETA}. With pixels in [0, 1] and a mean loss, that is far too small for "
     "most rules, so each η and schedule here is the best of a few on 5,000 validation images.",
     "The rows then train on all 60,000 images, as the study's did. Test images only score finished runs.",
     "Our loss is the mean training loss over the last twentieth of a run.",
