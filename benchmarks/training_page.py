@@ -81,8 +81,8 @@ def seconds_to_finish(page: Page, racers: tuple[str, ...]) -> float:
     page.get_by_role("combobox", name="Optimizer").select_option(racers[0])
     for rule in racers[1:]:
         page.get_by_label("Race against").select_option(rule)
-    page.get_by_role("button", name="Start").click()
     began = perf_counter()
+    page.get_by_role("button", name="Start").dispatch_event("click")
     page.wait_for_function("document.querySelector('progress').value > 0.9999", timeout=0)
     return perf_counter() - began
 

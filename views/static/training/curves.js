@@ -164,7 +164,11 @@ function nameRun(pen, { place, title }, pixels, inFull) {
   const anchors = [1, 0.8, 0.6, 0.4]
     .map((share) => visible[Math.ceil(share * visible.length) - 1])
     .filter(Boolean);
-  const places = anchors.flatMap((pixel) => pen.around(pixel, text, 7));
+  const places = anchors.flatMap((pixel) => {
+    // To the left lies the line itself.
+    const [above, right, below, , , belowLeft, aboveLeft] = pen.around(pixel, text, 9);
+    return [above, right, below, aboveLeft, belowLeft];
+  });
   pen.label(text, places, pen.theme.runs[place]);
 }
 

@@ -11,6 +11,7 @@ import { recipeOf, spell } from "./recipe.js";
  */
 
 const POLL_MS = { running: 125, paused: 1000 };
+const RACE_DELAY_MS = 45; // several curves cost more to draw, and the browser may share the server's cores
 
 /** Whether a run is under way, even if paused. @param {Run | undefined} run */
 export const isLive = (run) => run?.state in POLL_MS;
@@ -159,7 +160,8 @@ export class Session {
     clearTimeout(this.#nextPoll);
     if (this.#signal.aborted) return;
     // Polling also tells the server that someone is still watching.
-    const wait = POLL_MS[this.runs.find(isLive)?.state] - (performance.now() - sent);
+    const pace = POLL_MS[this.runs.find(isLive)?.state] + (this.runs.length > 1 ? RACE_DELAY_MS : 0);
+    const wait = pace - (performance.now() - sent);
     if (this.live) this.#nextPoll = setTimeout(() => this.act("watch"), wait);
     this.onchange();
   }
