@@ -16,8 +16,10 @@ def deforms(run: Run | None) -> bool:
 
 
 def _grid_for(surface: Surface) -> int:
-    """Noise on the data makes E several times dearer, but smooth enough for half as many lines."""
-    return GRID // 2 + 1 if isinstance(surface, DataSurface) and surface.is_noisy else GRID
+    """Each height from data is a sum over the cases, and with noise over several copies of each."""
+    if isinstance(surface, DataSurface):
+        return 101 if surface.is_noisy else 141
+    return GRID
 
 
 def ground(

@@ -16,6 +16,8 @@ MAX_STEPS = 60
 SETTLED, SAME_PLACE = 1e-8, 1e-5  # lengths here are shares of the domain's extent
 LEAST_CURVATURE = 1e-9  # against E: below this, a floor is a plateau to the last digit
 
+Slide = tuple[Array, Array, Array, Array]  # the step, and each start's place, damping and rest
+
 
 @in_float64
 def smooth_minima(surface: Surface) -> np.ndarray:
@@ -41,7 +43,7 @@ def _slide_down(surface: Surface, starts: np.ndarray) -> Array:
     def errors(spots: Array) -> Array:
         return surface.error(*(low + spots * extent))
 
-    def improve(state: tuple[Array, ...]) -> tuple[Array, ...]:
+    def improve(state: Slide) -> Slide:
         count, spots, damping, _ = state
         (gx, gy), bend = jax.linearize(jax.grad(lambda spots: errors(spots).sum()), spots)
         (xx, xy), (_, yy) = (bend(jnp.broadcast_to(axis[:, None], spots.shape)) for axis in np.eye(2))
@@ -57,11 +59,10 @@ def _slide_down(surface: Surface, starts: np.ndarray) -> Array:
         settled = (least > LEAST_CURVATURE * error) & (jnp.abs(step(0)).max(axis=0) < SETTLED)
         return count + 1, jnp.where(falls, trial, spots), damping * jnp.where(falls, 0.5, 8), settled
 
-    def goes_on(state: tuple[Array, ...]) -> Array:
+    def goes_on(state: Slide) -> Array:
         count, spots, _, settled = state
         return (count < MAX_STEPS) & (~settled & (jnp.abs(spots - 0.5) < 0.6).all(axis=0)).any()
 
-    first: tuple[Array, ...]
     first = jnp.array(0), jnp.asarray(starts), jnp.full(STARTS, float(GRID)), jnp.zeros(STARTS, bool)
     _, ends, _, settled = lax.while_loop(goes_on, improve, first)
     return jnp.where(settled, ends, jnp.nan)
