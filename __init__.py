@@ -6,14 +6,14 @@ from typing import TYPE_CHECKING, Any
 from .errors import InputError
 
 if TYPE_CHECKING:
-    from .experiments.curves_csv import curves_csv
-    from .experiments.fit import fit
-    from .experiments.maps import basin_map, settings_map
+    from .experiments.fitting.fit import fit
+    from .experiments.mapping.maps import basin_map, settings_map
+    from .experiments.mapping.tuning import tune
     from .experiments.race import race
-    from .experiments.saved_run import open_run, save_run
-    from .experiments.study import study
-    from .experiments.training import find_eta, train
-    from .experiments.tuning import tune
+    from .experiments.study.study import study
+    from .experiments.trained.curves_csv import curves_csv
+    from .experiments.trained.saved_run import open_run, save_run
+    from .experiments.training.train import find_eta, train
 
 __all__ = [
     "InputError",
@@ -31,17 +31,17 @@ __all__ = [
 ]
 
 _HOMES = {
-    "fit": ".experiments.fit",
-    "basin_map": ".experiments.maps",
-    "curves_csv": ".experiments.curves_csv",
-    "open_run": ".experiments.saved_run",
-    "save_run": ".experiments.saved_run",
+    "fit": ".experiments.fitting.fit",
+    "basin_map": ".experiments.mapping.maps",
+    "curves_csv": ".experiments.trained.curves_csv",
+    "open_run": ".experiments.trained.saved_run",
+    "save_run": ".experiments.trained.saved_run",
     "race": ".experiments.race",
-    "settings_map": ".experiments.maps",
-    "study": ".experiments.study",
-    "find_eta": ".experiments.training",
-    "train": ".experiments.training",
-    "tune": ".experiments.tuning",
+    "settings_map": ".experiments.mapping.maps",
+    "study": ".experiments.study.study",
+    "find_eta": ".experiments.training.train",
+    "train": ".experiments.training.train",
+    "tune": ".experiments.mapping.tuning",
 }
 
 

@@ -14,8 +14,8 @@ from benchmarks import lenet_peer
 from benchmarks.training import ETA, GAMMA, ROUNDS, peak_flops, rate, stepper
 from benchmarks.training_peer import Peer
 from errorscape.commands.output import print_table
-from errorscape.experiments.training_recipe import MAX_STEPS, Recipe
-from errorscape.experiments.training_run import Training
+from errorscape.experiments.training.recipe import MAX_STEPS, Recipe
+from errorscape.experiments.training.run import Training
 from errorscape.networks import load_digits
 from errorscape.networks.lenet5 import SHAPES
 

@@ -8,7 +8,7 @@ from torch import Tensor, nn
 from torch.nn import functional
 
 from benchmarks.training_peer import Peer, Step, build_network, compiled_step, usual_step
-from errorscape.experiments.training_recipe import Recipe
+from errorscape.experiments.training.recipe import Recipe
 
 USUAL = "as usually written"
 

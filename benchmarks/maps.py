@@ -12,7 +12,7 @@ from typing import Any
 import numpy as np
 
 from errorscape.commands.output import print_table
-from errorscape.experiments.maps import BasinMap, SettingsMap, basin_map, settings_map
+from errorscape.experiments.mapping.maps import BasinMap, SettingsMap, basin_map, settings_map
 from errorscape.server.socket import answer
 
 SIZE, STEPS, REPEATS = 128, 500, 5

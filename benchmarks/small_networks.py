@@ -23,9 +23,9 @@ from sklearn.neural_network import MLPRegressor
 
 from errorscape.commands.output import print_table
 from errorscape.compiling import in_float64
-from errorscape.experiments.fit_problem import rule_for_networks
-from errorscape.experiments.fit_recipe import COMMAND_ROOM, Contest, FitRecipe, prepare
-from errorscape.experiments.fit_run import Learner
+from errorscape.experiments.fitting.problem import rule_for_networks
+from errorscape.experiments.fitting.recipe import COMMAND_ROOM, Contest, FitRecipe, prepare
+from errorscape.experiments.fitting.run import Learner
 from errorscape.networks.toys import TOYS
 
 METHODS = ("lm", "bfgs", "lbfgs", "adam")

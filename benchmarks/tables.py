@@ -17,8 +17,8 @@ import psutil
 from openpyxl import Workbook
 
 from errorscape.commands.output import print_table
-from errorscape.experiments.fit_recipe import COMMAND_ROOM, FitRecipe, prepare
-from errorscape.experiments.fit_run import Learner
+from errorscape.experiments.fitting.recipe import COMMAND_ROOM, FitRecipe, prepare
+from errorscape.experiments.fitting.run import Learner
 from errorscape.networks.table import open_table
 
 SIZES = (10_000, 100_000)

@@ -14,8 +14,8 @@ import jax
 import jax.numpy as jnp
 
 from errorscape.commands.output import print_table
-from errorscape.experiments.training_recipe import MAX_STEPS, Recipe
-from errorscape.experiments.training_run import Training
+from errorscape.experiments.training.recipe import MAX_STEPS, Recipe
+from errorscape.experiments.training.run import Training
 from errorscape.networks import load_digits
 
 from .training_peer import Peer

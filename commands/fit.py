@@ -10,7 +10,7 @@ from pydantic_core import to_json
 from .output import print_table
 
 if TYPE_CHECKING:
-    from ..experiments.fit import Fit, Fitted
+    from ..experiments.fitting.fit import Fit, Fitted
 
 CHOICES = {
     "task": "classification or regression; by default a text target means the first and a number the second",
@@ -39,7 +39,7 @@ def add_options(parser: argparse.ArgumentParser) -> None:
 
 
 def run(options: argparse.Namespace) -> None:
-    from ..experiments.fit import fit
+    from ..experiments.fitting.fit import fit
 
     choices = {name: getattr(options, name) for name in [*CHOICES, "ignore"]}
     result = fit(options.data, options.target, options.optimizer, **choices)

@@ -20,8 +20,8 @@ def add_options(parser: argparse.ArgumentParser) -> None:
 
 
 def run(options: argparse.Namespace) -> None:
-    from ..experiments.maps import basin_map, scene_from, settings_map
-    from ..experiments.pictures import picture
+    from ..experiments.mapping.maps import basin_map, scene_from, settings_map
+    from ..experiments.mapping.pictures import picture
 
     if options.basins and (options.x or options.y):
         raise InputError("A basin map varies the start and no setting. Leave out --x and --y, or --basins.")

@@ -15,10 +15,10 @@ from ..errors import InputError, validated
 from .output import print_json, print_table
 
 if TYPE_CHECKING:
-    from ..experiments import training_run
-    from ..experiments.study_files import Study, Tuning
-    from ..experiments.study_table import Line
-    from ..experiments.study_tuning import Watcher
+    from ..experiments.study.files import Study, Tuning
+    from ..experiments.study.table import Line
+    from ..experiments.study.tuning import Watcher
+    from ..experiments.training import run as training_run
 
 HEADERS = ("Optimizer", "Batch", "Loss", "Published", "Test accuracy", "Published", "Seconds", "Published")
 
@@ -37,8 +37,8 @@ def add_options(parser: argparse.ArgumentParser) -> None:
 
 
 def run(options: argparse.Namespace) -> None:
-    from ..experiments.study import Plan, study
-    from ..experiments.study_tuning import tune
+    from ..experiments.study.study import Plan, study
+    from ..experiments.study.tuning import tune
 
     given = {name: getattr(options, name) for name in Plan.model_fields}
     plan = validated(Plan, {name: value for name, value in given.items() if value is not None})
@@ -87,7 +87,7 @@ def _progress_bar(out: Path | None) -> Iterator["Watcher"]:
 
 
 def _print_tuning(tuning: "Tuning", as_json: bool) -> None:
-    from ..experiments.study_tuning import winners
+    from ..experiments.study.tuning import winners
 
     best = winners(tuning)
     trials = [(trial, best[trial.row] == (trial.optimizer, trial.batch)) for trial in tuning.trials]
@@ -102,9 +102,9 @@ def _print_tuning(tuning: "Tuning", as_json: bool) -> None:
 
 
 def _print_study(study: "Study", as_json: bool) -> None:
-    from ..experiments import study_signs
-    from ..experiments.study_findings import OUTCOME_WORDS, findings
-    from ..experiments.study_table import lines, remarks
+    from ..experiments.study import signs as study_signs
+    from ..experiments.study.findings import OUTCOME_WORDS, findings
+    from ..experiments.study.table import lines, remarks
 
     if as_json:
         print_json([run.model_dump() for run in study.runs])
@@ -124,6 +124,6 @@ def _print_study(study: "Study", as_json: bool) -> None:
 
 
 def _row(line: "Line") -> tuple[object, ...]:
-    from ..experiments.study_table import cells
+    from ..experiments.study.table import cells
 
     return line.runs[0].optimizer, line.runs[0].batch, *cells(line.key, line)

@@ -10,8 +10,8 @@ from ..errors import validated
 from .output import print_json, print_table
 
 if TYPE_CHECKING:
-    from ..experiments.training_recipe import Recipe
-    from ..experiments.training_run import Trained
+    from ..experiments.training.recipe import Recipe
+    from ..experiments.training.run import Trained
 
 SHARED_OPTIONS = (
     "model",
@@ -57,7 +57,7 @@ def add_options(parser: argparse.ArgumentParser) -> None:
 
 
 def run(options: argparse.Namespace) -> None:
-    from ..experiments.training_recipe import Recipe
+    from ..experiments.training.recipe import Recipe
 
     shared = {name: getattr(options, name) for name in SHARED_OPTIONS}
     # Every recipe is checked before the first one trains.
@@ -73,7 +73,7 @@ def run(options: argparse.Namespace) -> None:
 
 
 def _find_etas(recipes: list["Recipe"], as_json: bool) -> None:
-    from ..experiments.training_finder import ETAS, try_etas
+    from ..experiments.training.finder import ETAS, try_etas
 
     with _bar() as bar:
         found = [try_etas(recipe) for recipe in bar.track(recipes, description="Trying step sizes")]
@@ -100,7 +100,7 @@ def _bar() -> Progress:
 
 
 def _train_with_bar(recipe: "Recipe") -> "Trained":
-    from ..experiments.training import follow
+    from ..experiments.training.train import follow
 
     with _bar() as bar:
         task = bar.add_task(recipe.optimizer, total=recipe.total_steps)

@@ -18,7 +18,7 @@ def scene_options(options: argparse.Namespace) -> dict[str, Any]:
 
 
 def run(options: argparse.Namespace) -> None:
-    from ..experiments.tuning import tune
+    from ..experiments.mapping.tuning import tune
 
     results = tune(optimizers=options.optimizer, **scene_options(options))
     if options.json:

@@ -6,8 +6,8 @@ from typing import Any
 from pydantic import BaseModel, ConfigDict
 
 from ..errors import InputError, validated
-from ..experiments.training_recipe import Recipe
-from ..experiments.training_run import Trained
+from ..experiments.training.recipe import Recipe
+from ..experiments.training.run import Trained
 from ..wording import counted
 from .training import trainer
 from .training_job import Job

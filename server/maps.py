@@ -6,12 +6,12 @@ from typing import Annotated, Any, TypeVar
 from pydantic import Field
 
 from ..errors import InputError, validated
-from ..experiments.axes import require_numeric
-from ..experiments.cells import Effort, require_affordable, sweep_steps
-from ..experiments.maps import SIZE, Size, map_basins, map_settings
+from ..experiments.mapping.axes import require_numeric
+from ..experiments.mapping.cells import Effort, require_affordable, sweep_steps
+from ..experiments.mapping.maps import SIZE, Size, map_basins, map_settings
+from ..experiments.mapping.tuning import tune_scene
 from ..experiments.scene import Box, Part, Scene
 from ..experiments.success import success_curve
-from ..experiments.tuning import tune_scene
 from ..optimizers import Rule
 from ..optimizers.lanes import LANES, fits_lanes
 from .explorer import within_limits

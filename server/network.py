@@ -8,12 +8,12 @@ from pydantic import BaseModel, ConfigDict, Field
 
 from ..errors import validated
 from ..experiments import contours
-from ..experiments import network_error as measuring
-from ..experiments.coarse_to_fine import FIRST_SIDE, refined
-from ..experiments.plane import Plane, main_plane, random_plane
-from ..experiments.training_recipe import MAX_SEED
-from ..experiments.training_run import Trained
-from ..experiments.training_verdict import GUESSING_LOSS
+from ..experiments.trained import network_error as measuring
+from ..experiments.trained.coarse_to_fine import FIRST_SIDE, refined
+from ..experiments.trained.plane import Plane, main_plane, random_plane
+from ..experiments.training.recipe import MAX_SEED
+from ..experiments.training.run import Trained
+from ..experiments.training.verdict import GUESSING_LOSS
 from ..networks import Network
 from ..networks.drawing import image_of
 from ..surfaces import Domain

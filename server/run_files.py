@@ -13,8 +13,8 @@ from starlette.responses import JSONResponse, Response, StreamingResponse
 from starlette.routing import Route
 
 from ..errors import InputError, validated
-from ..experiments.curves_csv import curves_csv
-from ..experiments.saved_run import read_run, write_run
+from ..experiments.trained.curves_csv import curves_csv
+from ..experiments.trained.saved_run import read_run, write_run
 from .finished_runs import finished, finished_run
 from .origin import is_from_our_page
 from .training import MAX_PAGE_WEIGHTS, trainer

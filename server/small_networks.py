@@ -6,12 +6,12 @@ from typing import Any, Literal
 from pydantic import BaseModel, ConfigDict, Field
 
 from ..errors import InputError, validated
-from ..experiments.fit_costs import measure_costs
-from ..experiments.fit_live import live_race
-from ..experiments.fit_loop import Form, state_size
-from ..experiments.fit_problem import rule_for_networks
-from ..experiments.fit_recipe import TABLE_HIDDEN, TABLE_STEPS, Contest, FitRecipe, Room, prepare
-from ..experiments.fit_seeds import many_seeds
+from ..experiments.fitting.costs import measure_costs
+from ..experiments.fitting.live import live_race
+from ..experiments.fitting.loop import Form, state_size
+from ..experiments.fitting.problem import rule_for_networks
+from ..experiments.fitting.recipe import TABLE_HIDDEN, TABLE_STEPS, Contest, FitRecipe, Room, prepare
+from ..experiments.fitting.seeds import many_seeds
 from ..networks.activations import ACTIVATIONS
 from ..networks.objective import LOSSES
 from ..networks.toys import TOYS

@@ -9,14 +9,14 @@ import numpy as np
 from pydantic import BaseModel, ConfigDict, Field
 
 from ..errors import InputError, validated
-from ..experiments.study import Plan
-from ..experiments.study_files import SHIPPED, Study
-from ..experiments.study_findings import OUTCOME_WORDS, findings
-from ..experiments.study_rows import DIFFERENCES, FULL_STEPS, ROWS, SHORT_STEPS, Setup
-from ..experiments.study_signs import HEADERS, explain_signs, signs_table
-from ..experiments.study_table import Line, cells, lines, remarks
-from ..experiments.training_curve import smoothed
-from ..experiments.training_run import Progress, Trained
+from ..experiments.study.files import SHIPPED, Study
+from ..experiments.study.findings import OUTCOME_WORDS, findings
+from ..experiments.study.rows import DIFFERENCES, FULL_STEPS, ROWS, SHORT_STEPS, Setup
+from ..experiments.study.signs import HEADERS, explain_signs, signs_table
+from ..experiments.study.study import Plan
+from ..experiments.study.table import Line, cells, lines, remarks
+from ..experiments.training.curve import smoothed
+from ..experiments.training.run import Progress, Trained
 from .trainer import Job
 from .training import trainer
 

@@ -8,9 +8,9 @@ from threading import Condition, Lock, Thread
 from time import monotonic
 
 from ..errors import InputError
-from ..experiments.fit_recipe import bytes_text
-from ..experiments.training_recipe import Recipe
-from ..experiments.training_run import Trained, Training
+from ..experiments.fitting.recipe import bytes_text
+from ..experiments.training.recipe import Recipe
+from ..experiments.training.run import Trained, Training
 from .training_job import Job, bytes_in_training, bytes_kept
 
 __all__ = ["Job", "Trainer"]

@@ -10,12 +10,12 @@ import numpy as np
 from pydantic import BaseModel, ConfigDict, Field
 
 from ..errors import InputError, validated
-from ..experiments.training_batches import SHUFFLES
-from ..experiments.training_finder import ETAS, FEWEST_STEPS, TRIAL_IMAGES, loss_after_trial, trial_steps
-from ..experiments.training_layers import look_inside
-from ..experiments.training_method import MAX_PHASES, rules_of, searches_lines
-from ..experiments.training_recipe import MAX_SEED, Recipe
-from ..experiments.training_run import Training
+from ..experiments.training.batches import SHUFFLES
+from ..experiments.training.finder import ETAS, FEWEST_STEPS, TRIAL_IMAGES, loss_after_trial, trial_steps
+from ..experiments.training.layers import look_inside
+from ..experiments.training.method import MAX_PHASES, rules_of, searches_lines
+from ..experiments.training.recipe import MAX_SEED, Recipe
+from ..experiments.training.run import Training
 from ..networks import ACTIVATIONS, CLASSES, Part, load_digits
 from ..networks.initialisation import INITIALISATIONS, LARGEST_REACH
 from ..networks.models import PIXEL_SCALINGS

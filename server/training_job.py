@@ -5,10 +5,10 @@ import secrets
 from threading import Lock
 
 from ..errors import InputError
-from ..experiments.training_needs import BYTES_A_NUMBER, working_bytes
-from ..experiments.training_path import MAX_SNAPSHOTS
-from ..experiments.training_recipe import Recipe
-from ..experiments.training_run import Progress, Trained, Training
+from ..experiments.training.needs import BYTES_A_NUMBER, working_bytes
+from ..experiments.training.path import MAX_SNAPSHOTS
+from ..experiments.training.recipe import Recipe
+from ..experiments.training.run import Progress, Trained, Training
 
 RECORD_BYTES = 1_000_000  # a run's curves and test answers
 PAUSE_WAIT = 0.5  # seconds. A step on the whole set can take longer, and then ends in its own time.

@@ -4,12 +4,12 @@ from typing import Any
 
 import numpy as np
 
-from ..experiments.training_curve import smoothed
-from ..experiments.training_method import Phase, phase_ends
-from ..experiments.training_recipe import Recipe
-from ..experiments.training_run import Trained
-from ..experiments.training_score import Answers
-from ..experiments.training_verdict import wrecked
+from ..experiments.training.curve import smoothed
+from ..experiments.training.method import Phase, phase_ends
+from ..experiments.training.recipe import Recipe
+from ..experiments.training.run import Trained
+from ..experiments.training.score import Answers
+from ..experiments.training.verdict import wrecked
 from ..networks import PIXELS, SIDE, Layer, load_digits
 from ..networks.convolution import KERNEL
 from ..optimizers import Rule

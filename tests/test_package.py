@@ -16,10 +16,11 @@ FOLDERS = [
 
 def imported_by(folder):
     for file in (CHECKOUT / folder).rglob("*.py"):
+        inside = range(1, len(file.relative_to(CHECKOUT).parts))
         for node in ast.walk(ast.parse(file.read_text("utf-8"))):
             if isinstance(node, ast.Import):
                 yield from (alias.name.split(".")[0] for alias in node.names)
-            elif isinstance(node, ast.ImportFrom) and node.level != 1 and node.module:
+            elif isinstance(node, ast.ImportFrom) and node.level not in inside and node.module:
                 yield node.module.split(".")[0]
 
 

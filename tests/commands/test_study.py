@@ -5,10 +5,11 @@ import pytest
 
 import errorscape
 from errorscape.cli import main
-from errorscape.experiments import study_tuning, training_run
-from errorscape.experiments.study_files import SHIPPED, Study
-from errorscape.experiments.study_rows import ROWS, Row, Setup
-from errorscape.experiments.study_tuning import chosen_setups
+from errorscape.experiments.study import tuning as study_tuning
+from errorscape.experiments.study.files import SHIPPED, Study
+from errorscape.experiments.study.rows import ROWS, Row, Setup
+from errorscape.experiments.study.tuning import chosen_setups
+from errorscape.experiments.training import run as training_run
 
 SHORT = ["study", "--steps", "10"]
 

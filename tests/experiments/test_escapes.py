@@ -11,7 +11,7 @@ from errorscape.experiments.link import from_link, to_link
 from errorscape.experiments.scene import Scene
 from errorscape.experiments.seen import blurred, seen_heights, seen_key, seen_minima
 from errorscape.experiments.success import success_curves
-from errorscape.experiments.training_recipe import Recipe
+from errorscape.experiments.training.recipe import Recipe
 from errorscape.surfaces import find_surface
 
 RASTRIGIN = find_surface("rastrigin")()

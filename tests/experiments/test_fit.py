@@ -5,10 +5,10 @@ import pytest
 
 from errorscape import InputError, fit
 from errorscape.cli import main
-from errorscape.experiments.fit_costs import measure_costs
-from errorscape.experiments.fit_recipe import COMMAND_ROOM, FitRecipe, Room, prepare
-from errorscape.experiments.fit_run import Learner
-from errorscape.experiments.fit_seeds import many_seeds
+from errorscape.experiments.fitting.costs import measure_costs
+from errorscape.experiments.fitting.recipe import COMMAND_ROOM, FitRecipe, Room, prepare
+from errorscape.experiments.fitting.run import Learner
+from errorscape.experiments.fitting.seeds import many_seeds
 from errorscape.optimizers import RULES
 
 

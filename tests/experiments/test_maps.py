@@ -7,8 +7,8 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from errorscape import InputError, basin_map, race, settings_map
-from errorscape.experiments.cells import Effort
-from errorscape.experiments.maps import map_basins
+from errorscape.experiments.mapping.cells import Effort
+from errorscape.experiments.mapping.maps import map_basins
 from errorscape.experiments.scene import Scene
 from errorscape.experiments.stability import fastest_settings
 

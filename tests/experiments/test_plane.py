@@ -3,10 +3,10 @@ import pytest
 from scipy.special import logsumexp
 
 from errorscape import InputError, train
-from errorscape.experiments import coarse_to_fine
-from errorscape.experiments.coarse_to_fine import refined, sketches
-from errorscape.experiments.network_error import LINE_SHARES, hill_height, line_errors, plane_errors
-from errorscape.experiments.plane import main_plane, random_plane
+from errorscape.experiments.trained import coarse_to_fine
+from errorscape.experiments.trained.coarse_to_fine import refined, sketches
+from errorscape.experiments.trained.network_error import LINE_SHARES, hill_height, line_errors, plane_errors
+from errorscape.experiments.trained.plane import main_plane, random_plane
 from errorscape.networks import load_digits
 from errorscape.surfaces import Domain
 

@@ -13,9 +13,9 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from errorscape import InputError, curves_csv, open_run, save_run, train
-from errorscape.experiments.saved_run import read_run
-from errorscape.experiments.training_recipe import Recipe
-from errorscape.experiments.training_run import Training
+from errorscape.experiments.trained.saved_run import read_run
+from errorscape.experiments.training.recipe import Recipe
+from errorscape.experiments.training.run import Training
 
 VERSION_1 = Path(__file__).with_name("version-1.run")
 WHOLE = VERSION_1.read_bytes()

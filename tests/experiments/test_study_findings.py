@@ -1,11 +1,11 @@
 import numpy as np
 import pytest
 
-from errorscape.experiments.study_files import SHIPPED, Run, Study, Tuning
-from errorscape.experiments.study_findings import findings
-from errorscape.experiments.study_rows import ROWS
-from errorscape.experiments.study_table import cells, lines, remarks
-from errorscape.experiments.study_tuning import winners
+from errorscape.experiments.study.files import SHIPPED, Run, Study, Tuning
+from errorscape.experiments.study.findings import findings
+from errorscape.experiments.study.rows import ROWS
+from errorscape.experiments.study.table import cells, lines, remarks
+from errorscape.experiments.study.tuning import winners
 
 TIME, LOSS, STUCK, START, COMBINING = range(5)
 

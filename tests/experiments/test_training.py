@@ -10,13 +10,13 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from errorscape import InputError, train
-from errorscape.experiments import training_run
-from errorscape.experiments.training_batches import Batches
-from errorscape.experiments.training_curve import Curve, smoothed
-from errorscape.experiments.training_method import rules_of
-from errorscape.experiments.training_recipe import Recipe
-from errorscape.experiments.training_run import Training
-from errorscape.experiments.training_verdict import judge_loss
+from errorscape.experiments.training import run as training_run
+from errorscape.experiments.training.batches import Batches
+from errorscape.experiments.training.curve import Curve, smoothed
+from errorscape.experiments.training.method import rules_of
+from errorscape.experiments.training.recipe import Recipe
+from errorscape.experiments.training.run import Training
+from errorscape.experiments.training.verdict import judge_loss
 from errorscape.networks import load_digits
 from errorscape.optimizers import PerWeightRule
 

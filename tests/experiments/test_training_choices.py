@@ -10,11 +10,11 @@ from hypothesis import strategies as st
 from scipy.special import log_softmax
 
 from errorscape import InputError, train
-from errorscape.experiments.training import find_eta
-from errorscape.experiments.training_batches import Batches
-from errorscape.experiments.training_path import MAX_SNAPSHOTS, Path
-from errorscape.experiments.training_recipe import Recipe
-from errorscape.experiments.training_run import Training
+from errorscape.experiments.training.batches import Batches
+from errorscape.experiments.training.path import MAX_SNAPSHOTS, Path
+from errorscape.experiments.training.recipe import Recipe
+from errorscape.experiments.training.run import Training
+from errorscape.experiments.training.train import find_eta
 from errorscape.networks import Layer, load_digits, parse_network
 from errorscape.networks.initialisation import first_weights, parse_initialisation
 

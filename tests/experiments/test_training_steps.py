@@ -6,9 +6,9 @@ import optax
 import pytest
 from scipy.special import softmax
 
-from errorscape.experiments.training_gradient import LARGEST_PIECE, error_and_gradient
-from errorscape.experiments.training_layers import IMAGES, look_inside
-from errorscape.experiments.training_steps import chunk_capacity, compile_program
+from errorscape.experiments.training.gradient import LARGEST_PIECE, error_and_gradient
+from errorscape.experiments.training.layers import IMAGES, look_inside
+from errorscape.experiments.training.steps import chunk_capacity, compile_program
 from errorscape.networks import MLP, load_digits
 from errorscape.optimizers import parse_rule
 

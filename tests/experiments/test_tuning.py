@@ -1,8 +1,8 @@
 import pytest
 
 from errorscape import race, tune
-from errorscape.experiments.maps import settings_map
-from errorscape.experiments.tuning import _steadiest
+from errorscape.experiments.mapping.maps import settings_map
+from errorscape.experiments.mapping.tuning import _steadiest
 
 
 def test_tuning_a_quadratic_finds_what_theory_does():

@@ -4,7 +4,7 @@ from PIL import Image
 from scipy import ndimage
 
 from errorscape import train
-from errorscape.experiments.network_error import chances
+from errorscape.experiments.trained.network_error import chances
 from errorscape.networks import load_digits
 from errorscape.networks.drawing import as_mnist, image_of
 

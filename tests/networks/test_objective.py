@@ -3,7 +3,7 @@ import numpy as np
 import pytest
 from scipy.special import log_softmax
 
-from errorscape.experiments.fit_problem import problem_of
+from errorscape.experiments.fitting.problem import problem_of
 from errorscape.networks.objective import BLOCK_ROWS, Blocks, Objective
 from errorscape.networks.small_network import SmallNetwork
 

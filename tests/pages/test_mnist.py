@@ -5,7 +5,7 @@ from playwright.sync_api import expect
 
 from benchmarks.harness import PHONE
 from errorscape import train
-from errorscape.experiments.training import find_eta
+from errorscape.experiments.training.train import find_eta
 
 ENDLESS = "5000"  # epochs
 LOSS_COLOUR, SECOND_COLOUR = [0xD1, 0x49, 0x00], [0x0B, 0x57, 0xD0]

@@ -1,7 +1,7 @@
 from playwright.sync_api import expect
 
 from benchmarks.harness import PHONE
-from errorscape.experiments.study_files import SHIPPED, Study
+from errorscape.experiments.study.files import SHIPPED, Study
 
 
 def button(page, name):

@@ -9,7 +9,7 @@ import numpy as np
 import pytest
 
 from errorscape import open_run, train
-from errorscape.experiments.saved_run import read_run
+from errorscape.experiments.trained.saved_run import read_run
 from errorscape.server import training
 
 MINE, YOURS = "m" * 16, "y" * 16

@@ -3,8 +3,8 @@ import time
 import pytest
 
 from errorscape import InputError, train
-from errorscape.experiments.training_recipe import Recipe
-from errorscape.experiments.training_run import Training
+from errorscape.experiments.training.recipe import Recipe
+from errorscape.experiments.training.run import Training
 from errorscape.server import trainer as scheduling
 from errorscape.server.trainer import FORGET_AFTER, MAX_RUNS, REST_AFTER, Job, Trainer
 from errorscape.server.training_job import bytes_in_training

@@ -6,7 +6,7 @@ import { Pen } from "../shared/pen.js";
 import { Plot } from "../shared/plot.js";
 
 /**
- * @typedef {Record<string, any>} Cell one method at one size, as experiments/fit_costs.py writes it
+ * @typedef {Record<string, any>} Cell one method at one size, as experiments/fitting/costs.py writes it
  * @typedef {{title: string, range: [number, number], of: (cell: Cell) => number}} Measure
  * @typedef {{title: string, x: Measure, y: Measure, slopes: number[]}} Kind
  */

@@ -6,7 +6,7 @@ import { cleared } from "../shared/plot.js";
 
 /**
  * @typedef {import("../shared/theme.js").Theme} Theme
- * @typedef {Record<string, any>} Ground as experiments/fit_pictures.py writes it
+ * @typedef {Record<string, any>} Ground as experiments/fitting/pictures.py writes it
  * @typedef {{guesses: Uint8Array | Float64Array, lead?: Uint8Array}} Learned
  */
 

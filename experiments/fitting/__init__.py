@@ -1,0 +1,1 @@
+"""Small networks, trained by every rule. `fit.py` is the way in."""

@@ -1,0 +1,1 @@
+"""Many races at once: maps of settings and starts, and tuning."""

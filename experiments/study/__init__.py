@@ -1,0 +1,1 @@
+"""The LeNet-5 study. `study.py` is the way in."""

@@ -1,0 +1,1 @@
+"""What can be done with a finished run: saving it, and surveying its error surface."""

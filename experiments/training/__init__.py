@@ -1,0 +1,1 @@
+"""Training on MNIST. `train.py` is the way in."""
