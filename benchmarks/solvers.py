@@ -81,7 +81,7 @@ def solved(case: Case, name: str) -> tuple[bool, bool, bool]:
     )
     framed, unframed = run(domain=case.domain), run()
     with np.errstate(all="ignore"):
-        peer = scipy_error(PEERS[name], Derivatives.of(framed.scene.ground), np.array(case.start, float))
+        peer = scipy_error(PEERS[name], Derivatives.of(framed.scene.ground), case.start)
     return (
         case.is_solved_by(framed[0].loss[-1]),
         case.is_solved_by(unframed[0].loss[-1]),

@@ -1,7 +1,6 @@
 """The live socket. Each JSON request gets one binary reply, and the connection holds no state."""
 
 import logging
-from collections.abc import Callable
 from contextlib import suppress
 from functools import partial
 from typing import Any
@@ -12,36 +11,12 @@ from starlette.websockets import WebSocket, WebSocketDisconnect
 
 from ..errors import InputError
 from ..experiments.table_points import tables_from
-from . import explorer, finished_runs, maps, network, small_networks, study, training, uploads
+from . import uploads
+from .handlers import HANDLERS
 from .origin import is_from_our_page
 from .wire import encode
 
 MAX_REQUEST_CHARACTERS = 64_000
-
-HANDLERS: dict[str, Callable[[dict[str, Any]], dict[str, Any]]] = {
-    "catalogue": explorer.catalogue,
-    "open": explorer.open_scene,
-    "draw": explorer.draw,
-    "recall table": uploads.recall,
-    "settings-map": maps.settings_map,
-    "basin-map": maps.basin_map,
-    "drop-map": maps.drop_map,
-    "tune": maps.tune,
-    "success": maps.success,
-    "training choices": training.choices,
-    "training plan": training.plan,
-    "training eta": training.try_eta,
-    "training": training.control,
-    "finished runs": finished_runs.visit,
-    "read drawing": network.read_drawing,
-    "network start work": network.start,
-    "network next slice": network.go_on,
-    "study opening": study.opening,
-    "study": study.control,
-    "small-network choices": small_networks.choices,
-    "start work": small_networks.start,
-    "next slice": small_networks.go_on,
-}
 
 
 def _handle(text: str) -> dict[str, Any]:
