@@ -12,6 +12,7 @@ from . import (
     sharing,
     small_networks,
     study,
+    tiny_network,
     training,
     uploads,
 )
@@ -39,6 +40,7 @@ HANDLERS: dict[str, Callable[[dict[str, Any]], dict[str, Any]]] = {
     "small-network choices": small_networks.choices,
     "start work": small_networks.start,
     "next slice": small_networks.go_on,
+    "tiny network": tiny_network.pass_through,
     **lessons.HANDLERS,
     **sharing.HANDLERS,
 }
