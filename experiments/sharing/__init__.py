@@ -1,0 +1,1 @@
+"""A scene as a file, as Python, as a table and as a figure."""
