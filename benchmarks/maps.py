@@ -13,7 +13,7 @@ import numpy as np
 
 from errorscape.commands.output import print_table
 from errorscape.experiments.mapping.maps import BasinMap, SettingsMap, basin_map, settings_map
-from errorscape.server.socket import answer
+from errorscape.server.answering import answer
 
 SIZE, STEPS, REPEATS = 128, 500, 5
 TARGET_RATIO, TARGET_RATE = 2, 15

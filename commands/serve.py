@@ -11,6 +11,7 @@ from ..errors import InputError, quoted
 
 DEFAULT_PORT = 8501
 MAX_MESSAGE_BYTES = 1 << 20
+OPEN_FILES = 10_000
 
 
 def add_options(parser: argparse.ArgumentParser) -> None:
@@ -40,6 +41,15 @@ def _listen(host: str, port: int) -> socket.socket:
         ) from None
 
 
+def _allow_many_connections() -> None:
+    """A hall opens more sockets than the 256 or 1,024 that a process is usually allowed."""
+    if sys.platform != "win32":
+        import resource
+
+        soft, hard = resource.getrlimit(resource.RLIMIT_NOFILE)
+        resource.setrlimit(resource.RLIMIT_NOFILE, (max(soft, min(hard, OPEN_FILES)), hard))
+
+
 def run(options: argparse.Namespace) -> None:
     listener = _listen(options.host, options.port)
     listener.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)
@@ -51,8 +61,12 @@ def run(options: argparse.Namespace) -> None:
         threading.Thread(target=webbrowser.open, args=(url,), daemon=True).start()
 
     import uvicorn
+    from streamlit import config as streamlit_config
 
     from ..app import app
+
+    streamlit_config.set_option("server.address", options.host)
+    _allow_many_connections()
 
     config = uvicorn.Config(
         app,

@@ -18,6 +18,7 @@ from . import (
 )
 
 HANDLERS: dict[str, Callable[[dict[str, Any]], dict[str, Any]]] = {
+    "are you there": lambda request: {},
     "catalogue": explorer.catalogue,
     "open": explorer.open_scene,
     "draw": explorer.draw,

@@ -8,8 +8,7 @@ from contextlib import asynccontextmanager
 import jax
 from streamlit import net_util
 
-from . import explorer, small_networks, training
-from .routes import compressed_plotly
+from . import assets, explorer, small_networks, training
 
 
 def stay_offline() -> None:
@@ -25,7 +24,7 @@ async def lifespan(app: object) -> AsyncIterator[None]:
     # The libraries' objects live for good, so collections need not visit them.
     gc.freeze()
     warming = ThreadPoolExecutor(1, "warm-up")
-    for job in (explorer.warm_up, compressed_plotly, training.warm_up, small_networks.warm_up):
+    for job in (explorer.warm_up, assets.warm_up, training.warm_up, small_networks.warm_up):
         warming.submit(job)
     yield
     warming.shutdown(cancel_futures=True)

@@ -16,12 +16,10 @@ from ..errors import InputError, validated
 from ..experiments.trained.curves_csv import curves_csv
 from ..experiments.trained.saved_run import read_run, write_run
 from .finished_runs import finished, finished_run
-from .origin import is_from_our_page
 from .training import MAX_PAGE_WEIGHTS, trainer
-from .uploads import Token
+from .uploads import MAX_UPLOAD_SECONDS, NOT_ARRIVED, Token
 
 MAX_FILE_BYTES = 220_000_000  # the page's largest network, with all its snapshots
-MAX_UPLOAD_SECONDS = 600
 
 _arriving = Semaphore(4)  # files wait on disk, and this bounds the room that they take there
 _working = Semaphore()  # packing or unpacking holds a whole run in memory, so files take turns
@@ -81,17 +79,13 @@ def _guarded(name: str, respond: Callable[[Asker, Request], Awaitable[Response]]
     """The token comes in a header, because addresses end up in logs."""
 
     async def endpoint(request: Request) -> Response:
-        if not is_from_our_page(request):
-            return JSONResponse({"error": "Save and open runs on Errorscape's own page."}, 403)
         try:
             given = {"token": request.headers.get("x-token"), "run": request.query_params.get("run", "")}
             return await respond(validated(Asker, given), request)
         except InputError as error:
             return JSONResponse({"error": str(error)}, 400)
         except (ClientDisconnect, TimeoutError):
-            return JSONResponse(
-                {"error": "The file did not arrive. Check the connection, and try again."}, 408
-            )
+            return JSONResponse({"error": NOT_ARRIVED}, 408)
 
     return Route(f"/errorscape/{name}", endpoint, methods=["POST"])
 

@@ -1,51 +1,52 @@
-"""The live socket. Each JSON request gets one binary reply, and the connection holds no state."""
+"""The live socket. Each JSON request gets one binary reply, and the connection holds no state.
 
-import logging
+While a reply takes long, an empty text message every few seconds tells the page that the line is not dead.
+"""
+
+import asyncio
 from contextlib import suppress
-from functools import partial
-from typing import Any
 
-from pydantic_core import from_json
-from starlette.concurrency import run_in_threadpool
+from starlette.status import WS_1013_TRY_AGAIN_LATER
 from starlette.websockets import WebSocket, WebSocketDisconnect
 
 from ..errors import InputError
-from ..experiments.table_points import tables_from
-from . import uploads
-from .handlers import HANDLERS
-from .origin import is_from_our_page
+from .address import asked_from_this_machine, is_this_machine
+from .answering import reply_to
+from .seats import Seat, Seats
 from .wire import encode
 
-MAX_REQUEST_CHARACTERS = 64_000
+HEARTBEAT_SECONDS = 2.0
+SENDING_SECONDS = 30.0  # a client that has stopped reading is let go after this
+REFUSAL_SECONDS = 0.05  # without this pause, refusing a flood would itself take a core
 
-
-def _handle(text: str) -> dict[str, Any]:
-    if len(text) > MAX_REQUEST_CHARACTERS:
-        raise InputError(f"That is too long to send: the limit is {MAX_REQUEST_CHARACTERS:,} characters.")
-    try:
-        request = from_json(text)
-        handler = HANDLERS[request.pop("ask")]
-    except (ValueError, KeyError, TypeError, AttributeError):
-        raise InputError("The server could not read that request. Reload the page.") from None
-    with tables_from(partial(uploads.table_of, str(request.pop("browser", "")))):
-        return handler(request)
-
-
-def answer(text: str) -> bytes:
-    try:
-        return encode(_handle(text))
-    except InputError as error:
-        return encode({"error": str(error), "details": vars(error)})
-    except Exception:
-        logging.getLogger(__name__).exception("A request failed")
-        return encode({"error": "Something went wrong on the server. Its log has the details."})
+_seats = Seats()
 
 
 async def serve_socket(socket: WebSocket) -> None:
-    if not is_from_our_page(socket):
-        await socket.close()
-        return
     await socket.accept()
-    with suppress(WebSocketDisconnect):
-        while (message := await socket.receive())["type"] == "websocket.receive":
-            await socket.send_bytes(await run_in_threadpool(answer, message.get("text") or ""))
+    asked_from_this_machine.set(is_this_machine(socket))
+    browser = socket.query_params.get("browser", "")[:64]
+    with suppress(WebSocketDisconnect, TimeoutError):
+        try:
+            with _seats.seat_for(browser, asked_from_this_machine.get()) as seat:
+                await _converse(socket, seat)
+        except InputError as refusal:
+            await socket.close(WS_1013_TRY_AGAIN_LATER, str(refusal))
+
+
+async def _converse(socket: WebSocket, seat: Seat) -> None:
+    while (message := await socket.receive())["type"] == "websocket.receive":
+        reply = asyncio.create_task(_reply(message.get("text") or "", seat))
+        while not (await asyncio.wait([reply], timeout=HEARTBEAT_SECONDS))[0]:
+            await asyncio.wait_for(socket.send_text(""), SENDING_SECONDS)
+        async with asyncio.timeout(SENDING_SECONDS):
+            await socket.send_bytes(reply.result())
+
+
+async def _reply(text: str, seat: Seat) -> bytes:
+    try:
+        seat.note_request()
+    except InputError as refusal:
+        await asyncio.sleep(REFUSAL_SECONDS)
+        return encode({"error": str(refusal)})
+    return await reply_to(text)

@@ -1,7 +1,7 @@
 """Uploaded tables. They stay in memory, and only the browser that sent one can use it."""
 
 import secrets
-from asyncio import Semaphore
+from asyncio import Semaphore, timeout
 from collections import OrderedDict
 from threading import Lock
 from typing import Annotated, Any
@@ -14,12 +14,14 @@ from starlette.responses import JSONResponse
 from ..errors import InputError, validated
 from ..networks.table import Table, read_table
 from ..networks.table_file import MAX_BYTES, require_small_enough
-from .origin import is_from_our_page
 
 MAX_HELD_BYTES = 200_000_000
 MAX_HELD_TABLES = 1_000
 TABLES_A_BROWSER = 3
 MAX_ARRIVING_BYTES = 2 * MAX_BYTES
+MAX_UPLOAD_SECONDS = 300
+
+NOT_ARRIVED = "The file did not arrive. Check the connection, and try again."
 
 Token = Annotated[str, Field(min_length=16, max_length=64)]
 
@@ -81,22 +83,23 @@ def recall(request: dict[str, Any]) -> dict[str, Any]:
 
 async def receive_table(request: Request) -> JSONResponse:
     """The body is the file. The token comes in a header, because addresses end up in logs."""
-    if not is_from_our_page(request):
-        return JSONResponse({"error": "Upload the table from Errorscape's own page."}, 403)
     body = _arriving[id(request)] = bytearray()
     try:
         given = {"token": request.headers.get("x-token"), "name": request.query_params.get("name", "table")}
         sender = validated(Sender, given)
         require_small_enough(int(request.headers.get("content-length", 0)))
-        async for piece in request.stream():
-            body += piece
-            require_small_enough(len(body))
-            if sum(map(len, _arriving.values())) > MAX_ARRIVING_BYTES:
-                raise InputError("The server is busy with other people's tables. Try again in a minute.")
+        async with timeout(MAX_UPLOAD_SECONDS):
+            async for piece in request.stream():
+                body += piece
+                require_small_enough(len(body))
+                if sum(map(len, _arriving.values())) > MAX_ARRIVING_BYTES:
+                    raise InputError("The server is busy with other people's tables. Try again in a minute.")
         async with _reading:
             return JSONResponse(await run_in_threadpool(_keep, sender, bytes(body)))
-    except (InputError, ClientDisconnect) as error:
+    except InputError as error:
         return JSONResponse({"error": str(error)}, 400)
+    except (ClientDisconnect, TimeoutError):
+        return JSONResponse({"error": NOT_ARRIVED}, 408)
     finally:
         del _arriving[id(request)]
 

@@ -3,7 +3,7 @@ import json
 import numpy as np
 import pytest
 
-from errorscape.server.socket import answer
+from errorscape.server.answering import answer
 
 
 def decode(data):
