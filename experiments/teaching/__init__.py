@@ -1,0 +1,1 @@
+"""Lessons: reading their files, and checking what they claim."""

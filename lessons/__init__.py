@@ -1,0 +1,1 @@
+"""The built-in lessons, one Markdown file each. docs/writing-lessons.md has the format."""
