@@ -2,10 +2,12 @@
 
 import argparse
 import errno
+import os
 import socket
 import sys
 import threading
 import webbrowser
+from types import FrameType
 
 from ..errors import InputError, quoted
 
@@ -68,11 +70,15 @@ def run(options: argparse.Namespace) -> None:
     streamlit_config.set_option("server.address", options.host)
     _allow_many_connections()
 
+    class Server(uvicorn.Server):
+        def handle_exit(self, sig: int, frame: FrameType | None) -> None:
+            # There is no file to finish, and an orderly exit would wait for every compilation under way.
+            os._exit(0)
+
     config = uvicorn.Config(
         app,
         log_level="warning",
         ws_max_size=MAX_MESSAGE_BYTES,
         ws_per_message_deflate=False,
-        timeout_graceful_shutdown=2,
     )
-    uvicorn.Server(config).run(sockets=[listener])
+    Server(config).run(sockets=[listener])

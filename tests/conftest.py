@@ -17,9 +17,14 @@ def server():
 
 
 @pytest.fixture(scope="session")
-def browser():
-    if not CHROMIUM:
-        (pytest.fail if os.environ.get("CI") else pytest.skip)("Browser tests need Chromium on PATH.")
+def needs():
+    """Skips a test for want of a program, except in CI, which skips nothing."""
+    return lambda program, why: program or (pytest.fail if os.environ.get("CI") else pytest.skip)(why)
+
+
+@pytest.fixture(scope="session")
+def browser(needs):
+    needs(CHROMIUM, "Browser tests need Chromium on PATH.")
     with chromium() as launched:
         yield launched
 

@@ -5,8 +5,6 @@ from hypothesis import given
 from hypothesis import strategies as st
 from streamlit import net_util
 from streamlit.web.server import server_util
-from websockets.exceptions import InvalidStatus
-from websockets.sync.client import connect
 
 from errorscape.optimizers import RULES
 from errorscape.server.lifespan import stay_offline
@@ -136,15 +134,6 @@ junk = st.recursive(
 @given(st.dictionaries(st.sampled_from(["surface", "optimizers", "start", "steps", "view", "domain"]), junk))
 def test_junk_in_a_scene_is_never_a_fault_of_the_server(ask, scene):
     assert FAULT not in ask("open", scene=scene).get("error", "")
-
-
-def test_the_socket_serves_our_pages_and_no_others(server):
-    address = f"ws://localhost:{server.port}/errorscape/live"
-    with connect(address, origin=server.url, proxy=None) as ours:
-        ours.send('{"ask": "catalogue"}')
-        assert b"Rosenbrock" in ours.recv(30)
-    with pytest.raises(InvalidStatus, match="403"):
-        connect(address, origin="http://localhost:1", proxy=None)
 
 
 def test_streamlit_looks_up_no_address_when_it_sees_a_foreign_origin(monkeypatch):

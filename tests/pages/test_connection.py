@@ -1,0 +1,144 @@
+import re
+import shutil
+import socket
+import subprocess
+from contextlib import ExitStack, contextmanager, suppress
+from pathlib import Path
+from threading import Thread
+
+import psutil
+import pytest
+from playwright.sync_api import expect
+
+from benchmarks.harness import free_port, serving
+
+NGINX = shutil.which("nginx") or shutil.which("nginx", path="/usr/sbin")
+SCENE = "?surface=bowl&optimizer=gd:eta=0.1"
+
+
+class WiFi:
+    """Relays connections to a server, and can lose them."""
+
+    def __init__(self, port):
+        self._listener, self._port = socket.create_server(("localhost", 0)), port
+        self.url = f"http://localhost:{self._listener.getsockname()[1]}"
+        self.is_up, self._ends, self._dead = True, [], set()
+        Thread(target=self._accept, daemon=True).start()
+
+    def _accept(self):
+        while True:
+            near, _ = self._listener.accept()
+            if not self.is_up:
+                near.close()
+                continue
+            far = socket.create_connection(("localhost", self._port))
+            self._ends += [near, far]
+            for pair in ((near, far), (far, near)):
+                Thread(target=self._carry, args=pair, daemon=True).start()
+
+    def _carry(self, source, sink):
+        with suppress(OSError):
+            while data := source.recv(65536):
+                if source not in self._dead:
+                    sink.sendall(data)
+            if source not in self._dead:
+                sink.shutdown(socket.SHUT_RDWR)
+
+    def drop(self):
+        self.is_up = False
+        for end in self._ends:
+            with suppress(OSError):
+                end.shutdown(socket.SHUT_RDWR)
+
+    def fall_silent(self):
+        """As after a phone's sleep: the connections so far carry nothing, and neither end is told."""
+        self._dead = set(self._ends)
+
+
+def eta(page):
+    return page.get_by_role("slider", name="η step size")
+
+
+def open_scene(page, url):
+    page.goto(f"{url}/{SCENE}")
+    expect(page.locator(".run .name")).to_have_text("Gradient descent η 0.1", timeout=60_000)
+
+
+def test_a_page_whose_socket_died_in_silence_says_so_and_reconnects(server, page):
+    wifi = WiFi(server.port)
+    open_scene(page, wifi.url)
+    wifi.fall_silent()
+    eta(page).press("ArrowRight")
+    page.wait_for_function("document.querySelector('.notice').textContent.includes('connection')", polling=20)
+    expect(page.locator(".run .name")).to_have_text("Gradient descent η 0.102")
+    expect(page.locator(".notice")).to_be_hidden()
+
+
+def test_a_short_drop_does_not_lose_a_training_run(server, page):
+    wifi = WiFi(server.port)
+    page.goto(f"{wifi.url}/mnist")
+    page.get_by_label("Hidden layers").fill("32")
+    page.get_by_label("Epochs").first.fill("5000")
+    page.get_by_label("Epochs").first.press("Enter")
+    page.get_by_role("button", name="Start", exact=True).click()
+    page.wait_for_function("document.querySelector('progress').value > 0")
+    wifi.drop()
+    expect(page.locator(".notice")).to_contain_text("connection")
+    reached = page.locator("progress").evaluate("(bar) => bar.value")
+    wifi.is_up = True
+    expect(page.locator(".notice")).to_be_hidden()
+    page.wait_for_function(f"document.querySelector('progress').value > {reached}")
+    page.get_by_role("button", name="Stop", exact=True).click()
+
+
+@contextmanager
+def nginx(folder, replicas, prefix):
+    """The configuration that ships, with other ports."""
+    port, text = free_port(), (Path(__file__).parents[2] / "deploy/nginx.conf").read_text("utf-8")
+    changes = {
+        "listen 8080": f"listen 127.0.0.1:{port}",
+        ":8501": f":{replicas[0].port}",
+        ":8502": f":{replicas[1].port}",
+        "location / ": f"location {prefix}/ ",
+    }
+    (folder / "nginx.conf").write_text(re.sub("|".join(changes), lambda found: changes[found[0]], text))
+    command = [NGINX, "-p", folder, "-c", "nginx.conf"]
+    subprocess.run(command, check=True)
+    try:
+        yield f"http://localhost:{port}{prefix}"
+    finally:
+        subprocess.run([*command, "-s", "stop"], check=True)
+
+
+def sockets_open(replica):
+    return sum(link.status == "ESTABLISHED" for link in psutil.Process(replica.process.pid).net_connections())
+
+
+@pytest.mark.parametrize("prefix", ["", "/course/errorscape"])
+def test_students_carry_on_when_their_replica_stops_during_a_drag(needs, new_page, tmp_path, prefix):
+    needs(NGINX, "This test needs nginx.")
+    with ExitStack() as running:
+        replicas = [running.enter_context(serving()) for _ in range(2)]
+        url, page = running.enter_context(nginx(tmp_path, replicas, prefix)), new_page()
+        open_scene(page, url)
+        page.wait_for_load_state("networkidle")
+        spare, used = sorted(replicas, key=sockets_open)
+        assert sockets_open(spare) == 0
+
+        track = eta(page).bounding_box()
+        page.mouse.move(track["x"] + 0.5 * track["width"], track["y"] + track["height"] / 2)
+        page.mouse.down()
+        page.mouse.move(track["x"] + 0.4 * track["width"], track["y"] + track["height"] / 2, steps=5)
+        used.process.kill()
+        page.mouse.move(track["x"] + 0.3 * track["width"], track["y"] + track["height"] / 2, steps=5)
+        page.mouse.up()
+        held = page.get_by_label("η step size, typed").input_value()
+        expect(page.locator(".run .name")).to_have_text(f"Gradient descent η {held}")
+        expect(page.locator(".notice")).to_be_hidden()
+        expect(page).to_have_url(re.compile(f"^{url}/\\?.*eta={held}"))
+
+        page.goto(f"{url}/mnist")
+        expect(page.get_by_role("button", name="Start", exact=True)).to_be_visible()
+        page.get_by_role("link", name="Explorer").click()
+        expect(page.locator(".run .name")).to_have_text(f"Gradient descent η {held}")
+        expect(page).to_have_url(re.compile(f"^{url}/\\?"))
