@@ -5,7 +5,7 @@ from typing import Any
 import jax
 import numpy as np
 
-from .mlp import Weights
+from .layers import Weights
 
 
 def flattened(weights: Weights) -> np.ndarray:

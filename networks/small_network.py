@@ -8,7 +8,8 @@ import numpy as np
 from jax import Array
 
 from ..compiling import in_float64
-from .mlp import MLP, Layer
+from .layers import Layer
+from .mlp import MLP
 
 PIECE = 512
 
