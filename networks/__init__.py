@@ -13,8 +13,9 @@ from .digits import (
     load_digits,
     to_inputs,
 )
+from .layers import Layer, Weights
 from .losses import cross_entropy
-from .mlp import MLP, Layer, Weights, parse_model
+from .mlp import MLP, parse_model
 from .models import Network, parse_network
 
 __all__ = [

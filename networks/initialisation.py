@@ -9,7 +9,7 @@ import numpy as np
 
 from ..errors import InputError, quoted
 from .convolution import KERNEL
-from .mlp import Weights
+from .layers import Weights
 from .models import Network, convolution_count
 
 LARGEST_REACH = 1000

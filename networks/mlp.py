@@ -2,34 +2,21 @@
 
 import re
 from dataclasses import dataclass
-from functools import partial
 from itertools import pairwise
-from typing import Any, NamedTuple
 
-import jax
 import jax.numpy as jnp
-import numpy as np
 from jax import Array
 
 from ..errors import InputError, quoted, unknown
 from .activations import ACTIVATIONS
 from .digits import CLASSES, PIXELS
+from .layers import Layered, Weights
 
 MAX_HIDDEN_LAYERS = 12
 
 
-class Layer(NamedTuple):
-    w: Array  # one row for each unit, one column for each of its inputs
-    b: Array
-
-
-Weights = list[Layer]
-
-
 @dataclass(frozen=True)
-class MLP:
-    """A network's shape. Its weights are kept apart, so that a rule can update them."""
-
+class MLP(Layered):
     hidden: tuple[int, ...]
     activation: str = "relu"
 
@@ -38,22 +25,8 @@ class MLP:
         return (PIXELS, *self.hidden, CLASSES)
 
     @property
-    def weight_count(self) -> int:
-        return sum((inputs + 1) * units for inputs, units in pairwise(self.widths))
-
-    @property
-    def weight_shapes(self) -> list[Any]:
-        """Stand-ins for the weights, to compile with."""
-        shaped: Any = partial(jax.ShapeDtypeStruct, dtype=jnp.float32)
-        return [Layer(shaped((units, inputs)), shaped((units,))) for inputs, units in pairwise(self.widths)]
-
-    def initial_weights(self, random: np.random.Generator) -> Weights:
-        """U(−1/√d, 1/√d) for a unit with d inputs, which keeps its sum small. Biases start at 0."""
-        layers = []
-        for inputs, units in pairwise(self.widths):
-            w = (2 * random.random((units, inputs), np.float32) - 1) / inputs**0.5
-            layers.append(Layer(jnp.array(w), jnp.array(np.zeros(units, np.float32))))
-        return layers
+    def layer_shapes(self) -> list[tuple[int, int]]:
+        return [(units, inputs) for inputs, units in pairwise(self.widths)]
 
     def scores(self, weights: Weights, x: Array) -> Array:
         """One score for each class, for each row of inputs."""

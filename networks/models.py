@@ -11,8 +11,9 @@ from ..errors import InputError, quoted, unknown
 from ..scaling import Scale, scale_of
 from .activations import ACTIVATIONS
 from .digits import load_digits
+from .layers import Weights
 from .lenet5 import LeNet5
-from .mlp import MLP, Weights, parse_model
+from .mlp import MLP, parse_model
 
 PIXEL_SCALINGS = {
     "unit": "0 to 1",
@@ -67,7 +68,7 @@ def hidden_outputs(network: Network, weights: Weights, x: Array) -> list[Array]:
 
     def after(depth: int) -> Array:
         if isinstance(network, LeNet5) and depth <= convolution_count(network):
-            return network._features(weights[:depth], x)
+            return network.features(weights[:depth], x)
         return ACTIVATIONS[network.activation].apply(network.scores(weights[:depth], x))
 
     return [after(depth) for depth in range(1, len(weights))]
