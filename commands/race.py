@@ -8,6 +8,9 @@ from .output import print_json, print_table
 
 
 def add_options(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument(
+        "--scene", type=Path, metavar="FILE", help="a saved scene; other options replace its parts"
+    )
     parser.add_argument("--surface", metavar="NAME", help="such as rosenbrock or valley:condition=100")
     parser.add_argument("--formula", metavar="TEXT", help="a typed E(x, y) in place of --surface")
     parser.add_argument(
@@ -31,7 +34,7 @@ def add_options(parser: argparse.ArgumentParser) -> None:
     parser.add_argument(
         "--budget", type=int, metavar="N", help="the most evaluations for each run; lifts the default steps"
     )
-    parser.add_argument("--seed", type=int, default=0, metavar="N", help="of the random numbers (default: 0)")
+    parser.add_argument("--seed", type=int, metavar="N", help="of the random numbers (default: 0)")
 
 
 def run(options: argparse.Namespace) -> None:
@@ -51,6 +54,7 @@ def run(options: argparse.Namespace) -> None:
         table=options.table,
         input=options.input,
         target=options.target,
+        scene=options.scene,
     )
     for note in runs.notes:
         print(note, file=sys.stderr)

@@ -1,6 +1,7 @@
 """A scene as the query of a link, spelled as on the command line."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator, Mapping
+from contextlib import contextmanager
 from typing import Any
 from urllib.parse import parse_qs, quote, urlencode
 
@@ -50,15 +51,23 @@ def to_link(scene: Scene) -> str:
     return urlencode(spelled, safe=":,=;", quote_via=quote)
 
 
-def _one_each(fields: dict[str, list[str]], keys: Iterable[str]) -> dict[str, Any]:
-    for key in keys:
-        if len(fields.get(key, ())) > 1:
-            raise InputError(f"It gives {key} twice.")
-    return {key: fields[key][0] for key in keys if key in fields}
+class Fields(dict[str, list[str]]):
+    """Those that nobody asks for, such as the ones that mail and course sites add, are passed over."""
+
+    def single(self, keys: Iterable[str]) -> dict[str, Any]:
+        given = [key for key in keys if key in self]
+        for key in given:
+            if len(self[key]) > 1:
+                raise InputError(f"It gives {key} twice.")
+        return {key: self[key][0] for key in given}
+
+    def repeated(self, plurals: Mapping[str, str]) -> dict[str, list[str]]:
+        return {plural: self[key] for key, plural in plurals.items() if key in self}
 
 
-def from_link(query: str) -> Scene:
-    """Fields that are not ours, such as those that mail and course sites add, are passed over."""
+@contextmanager
+def reading_link(query: str) -> Iterator[Fields]:
+    """The fields of any page's link. Whatever is found wrong with them is put down to the link."""
     fields = parse_qs(query.removeprefix("?"), keep_blank_values=True)
     version = fields.get("v", [str(VERSION)])[0]
     if version != str(VERSION):
@@ -67,12 +76,18 @@ def from_link(query: str) -> Scene:
             "Update Errorscape, or ask for the link again."
         )
     try:
-        repeated = {plural: fields.get(key, ()) for key, plural in _REPEATED.items()}
-        view = _one_each(fields, View.model_fields)
-        return validated(Scene, {**_one_each(fields, _SINGLE), **repeated, "view": view}).completed()
+        yield Fields(fields)
     except MissingTable:
         raise
     except InputError as error:
         raise InputError(
             f"This link is damaged, so ask for it again. {getattr(error, 'reason', error)}"
         ) from None
+
+
+def from_link(query: str) -> Scene:
+    with reading_link(query) as fields:
+        view = fields.single(View.model_fields)
+        return validated(
+            Scene, {**fields.single(_SINGLE), **fields.repeated(_REPEATED), "view": view}
+        ).completed()

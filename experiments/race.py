@@ -2,19 +2,23 @@
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
-from functools import cached_property
 from pathlib import Path
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
+from ..caching import cached_property
 from ..errors import validated
 from ..optimizers import Descent, Limits, Rule, Stop, minimise
 from ..surfaces import Surface
-from .problems import finisher_for, problem_on, require_possible
+from .problems import finisher_for, obstacle, problem_on, require_possible
 from .scene import Scene
 from .search_verdict import judge_run
+from .sharing.scene_file import open_scene, write_scene
 from .verdict import Verdict
+
+if TYPE_CHECKING:
+    from plotly.graph_objects import Figure
 
 
 @dataclass(frozen=True, repr=False)
@@ -79,8 +83,26 @@ class Race:
 
     @property
     def notes(self) -> list[str]:
-        """Which of a table's rows were used, and how."""
-        return self.scene.table_rows.notes if self.scene.table_rows else []
+        """Which of a table's rows were used and how, and which of a file's optimizers could not run."""
+        obstacles = (obstacle(rule, self.scene.ground) for rule in self.scene.rules)
+        left_out = [f"Left out optimizer {place}: {why}" for place, why in enumerate(obstacles, 1) if why]
+        return [*(self.scene.table_rows.notes if self.scene.table_rows else []), *left_out]
+
+    def figure(self) -> "Figure":
+        """The paths on the surface's contours."""
+        from .sharing.figure import figure_of  # the command line should not wait for Plotly
+
+        return figure_of(self)
+
+    def csv(self) -> str:
+        """One row for each point of each path."""
+        from .sharing.paths_csv import paths_csv
+
+        return paths_csv(dict(enumerate(self.runs, 1))).decode()
+
+    def save_scene(self, path: Path | str) -> None:
+        """Write a file that the page opens, and that `race(scene=path)` runs again."""
+        Path(path).write_text(write_scene(self.scene), encoding="utf-8")
 
     def __iter__(self) -> Iterator[Run]:
         return iter(self.runs)
@@ -113,6 +135,14 @@ def run_in(scene: Scene, rule: Rule, label: str = "") -> Run:
     return run_rule(rule, scene.ground, scene.first_point, scene.limits_for(rule), label)
 
 
+def possible_runs(scene: Scene) -> dict[int, Run]:
+    """By their numbers on the page, which keeps a method in the line-up even where it cannot run."""
+    numbered = dict(enumerate(scene.rules, 1))
+    possible = {number: rule for number, rule in numbered.items() if not obstacle(rule, scene.ground)}
+    # If none can run, the first one says why.
+    return {number: run_in(scene, rule) for number, rule in (possible or numbered).items()}
+
+
 def race(
     surface: str | None = None,
     optimizers: str | Sequence[str] = (),
@@ -120,7 +150,7 @@ def race(
     start: Sequence[float] | str | None = None,
     steps: int | None = None,
     budget: int | None = None,
-    seed: int = 0,
+    seed: int | None = None,
     formula: str | None = None,
     residuals: Sequence[str] = (),
     domain: Sequence[float] | str | None = None,
@@ -128,20 +158,25 @@ def race(
     table: Path | str | None = None,
     input: str | None = None,
     target: str | None = None,
+    scene: Path | str | None = None,
 ) -> Race:
     """Race optimizers such as `"momentum:eta=0.001,gamma=0.9"` over a surface such as `"rosenbrock"`.
 
     A `formula` in x and y, or `residuals` whose squares add up to E, may stand in for the surface.
     A surface from data takes other `points`, or the columns `input` and `target` of the file `table`.
     A `budget` of evaluations holds for each optimizer, and lifts the default limit on steps.
-    Whatever is left out is the surface's own suggestion. Bad input raises `InputError`.
+    Whatever is left out comes from the file `scene`, or else is the surface's own suggestion.
+    Bad input raises `InputError`.
     """
     labels = [optimizers] if isinstance(optimizers, str) else list(optimizers)
     given: dict[str, Any]
     given = {"surface": surface, "formula": formula, "domain": domain, "start": start, "steps": steps}
     given |= {"budget": budget, "seed": seed, "points": points}
     given |= {"table": None if table is None else Path(table), "input": input, "target": target}
+    given |= {"optimizers": labels or None, "residuals": residuals or None}
     values = {key: value for key, value in given.items() if value is not None}
-    scene = validated(Scene, {**values, "optimizers": labels, "residuals": residuals})
-    labelled = zip(scene.rules, labels or scene.ground.racers, strict=True)
-    return Race(scene, [run_in(scene, rule, label) for rule, label in labelled])
+    chosen = validated(Scene, values) if scene is None else open_scene(scene, values)
+    if scene is not None and not labels:
+        return Race(chosen, list(possible_runs(chosen).values()))
+    labelled = zip(chosen.rules, labels or chosen.ground.racers, strict=True)
+    return Race(chosen, [run_in(chosen, rule, label) for rule, label in labelled])

@@ -1,6 +1,70 @@
-"""What the Share dialog asks of the socket."""
+"""What the Share dialog and the pages' links ask of the socket."""
 
 from collections.abc import Callable
-from typing import Any
+from typing import Annotated, Any
 
-HANDLERS: dict[str, Callable[[dict[str, Any]], dict[str, Any]]] = {}
+import numpy as np
+from pydantic import Base64Bytes, Field
+
+from ..errors import validated
+from ..experiments.problems import obstacle
+from ..experiments.race import possible_runs, run_in
+from ..experiments.scene import Box, Part, Scene
+from ..experiments.sharing.captions import captions_of
+from ..experiments.sharing.paths_csv import paths_csv
+from ..experiments.sharing.scene_file import read_scene, write_scene
+from ..experiments.sharing.snippet import python_for
+from ..surfaces import Domain
+from .explorer import within_limits
+from .ground import deforms, ground
+from .invitation import invite
+from .page_links import read_link
+
+
+class Shared(Part):
+    scene: Scene
+
+
+class Backdrop(Shared):
+    frame: Box
+    step: Annotated[int, Field(ge=0)]
+    held: str | None = None  # the key of the ground that the page has already
+
+
+class SceneFile(Part):
+    contents: Base64Bytes
+    table: str | None = None  # the upload in use, for a scene that was made from a table
+
+
+def _scene_in(request: dict[str, Any]) -> Scene:
+    return within_limits(validated(Shared, request).scene)
+
+
+def backdrop(request: dict[str, Any]) -> dict[str, Any]:
+    """The ground for an export's own frame. The page has the paths already."""
+    asked = validated(Backdrop, request)
+    scene = within_limits(asked.scene)
+    rule = scene.rules[min(scene.view.selected, len(scene.rules) - 1)]
+    run = None if obstacle(rule, scene.ground) else run_in(scene, rule)
+    step = min(asked.step, run.steps) if run else 0
+    return {"ground": ground(scene, run, step, Domain(*asked.frame), asked.held), "deforms": deforms(run)}
+
+
+def read_file(request: dict[str, Any]) -> dict[str, Any]:
+    file = validated(SceneFile, request)
+    way_out = "Make a surface from that table here first, and then open the file again."
+    return {"scene": read_scene(file.contents, file.table, way_out).model_dump()}
+
+
+HANDLERS: dict[str, Callable[[dict[str, Any]], dict[str, Any]]] = {
+    "invite": invite,
+    "read link": read_link,
+    "read scene file": read_file,
+    "scene backdrop": backdrop,
+    "scene file": lambda request: {"text": write_scene(_scene_in(request))},
+    "scene python": lambda request: {"text": python_for(_scene_in(request))},
+    "scene captions": lambda request: captions_of(_scene_in(request))._asdict(),
+    "scene csv": lambda request: {
+        "file": np.frombuffer(paths_csv(possible_runs(_scene_in(request))), np.uint8)
+    },
+}

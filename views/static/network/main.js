@@ -1,44 +1,36 @@
 /** The page Trained network: a finished run's error surface, and a pad on which to try its reading. */
 
-import { notice } from "../shared/dom.js";
-import { Socket } from "../shared/socket.js";
-import { onThemeChange, themeOf } from "../shared/theme.js";
+import { connect, keepRendering } from "../shared/page.js";
+import { themeOf } from "../shared/theme.js";
+import { PageLink } from "../sharing/page-link.js";
 import { reader } from "./reader.js";
 import { invitation, runBar } from "./run-bar.js";
 import { Session } from "./session.js";
 import { stage } from "./stage.js";
 
 /**
- * @typedef {{session: Session, theme: import("../shared/theme.js").Theme, signal: AbortSignal}} Context
- * @typedef {{element: HTMLElement, render: () => void}} Part
+ * @typedef {{session: Session, link: PageLink, theme: import("../shared/theme.js").Theme, signal: AbortSignal}} Context
+ * @typedef {import("../shared/page.js").Part} Part
  */
 
 /** @param {HTMLElement} root @param {AbortSignal} signal */
 export async function start(root, signal) {
-  const { element: messageBox, show: tell } = notice();
-  root.append(messageBox);
-  const session = new Session(new Socket(signal, tell), tell, signal);
-  await session.refresh();
+  const [{ socket, tell }, link] = [connect(root, signal), new PageLink("network", signal)];
+  const session = new Session(socket, tell, signal);
+  const [linked] = await Promise.all([link.read(tell), session.refresh()]);
   if (signal.aborted) return;
 
   /** @type {Context} */
-  const context = { session, signal, theme: themeOf(root) };
+  const context = { session, link, signal, theme: themeOf(root) };
   const [always, withRun] = [
     [runBar(context), invitation(context)],
-    [stage(context), reader(context)],
+    [stage(context, linked), reader(context)],
   ];
   root.append(...[...always, ...withRun].map(({ element }) => element));
-
-  session.onchange = () => {
+  keepRendering(root, context, () => {
     for (const { element } of withRun) element.hidden = !session.run;
     for (const part of session.run ? [...always, ...withRun] : always) part.render();
-  };
-  function restyle() {
-    context.theme = themeOf(root);
-    session.onchange();
-  }
-  onThemeChange(root, restyle);
-  addEventListener("resize", restyle, { signal });
+  });
   // A run may have finished in another tab.
   addEventListener("focus", () => session.refresh(), { signal });
   session.onchange();

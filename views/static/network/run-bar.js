@@ -16,7 +16,7 @@ export function offer(menu, entries) {
 }
 
 /** @param {Context} context @returns {Part} */
-export function runBar({ session }) {
+export function runBar({ session, link }) {
   const menu = select("Run", {}, (id) => session.choose(id));
   const about = h("span", { class: "grow soft about" });
   const files = runFiles({
@@ -27,8 +27,11 @@ export function runBar({ session }) {
       else session.tell("That run's numbers blew up, so it left no network. The MNIST page has its curves.");
     },
   });
+  const share = link.shareButton(
+    () => "It does not hold your run: whoever opens it looks at a network of their own.",
+  );
   return {
-    element: h("div", { class: "row run-bar" }, menu, about, files.element),
+    element: h("div", { class: "row run-bar" }, menu, about, files.element, share),
     render() {
       const { run, runs } = session;
       offer(

@@ -12,10 +12,15 @@ import { Survey } from "./survey.js";
 const KINDS = { path: "Path's plane", random: "Random plane", line: "Line" };
 const MODES = { contours: "Contours", "3d": "3-D" };
 
-/** @param {import("./main.js").Context} context @returns {import("./main.js").Part} */
-export function stage(context) {
-  const { session, signal } = context;
-  const choice = { kind: "path", mode: "contours", seed: 0, other: undefined };
+/**
+ * @param {import("./main.js").Context} context
+ * @param {Record<string, any> | null} linked the settings in the page's link
+ * @returns {import("./main.js").Part}
+ */
+export function stage(context, linked) {
+  const { session, link, signal } = context;
+  const { view: firstView, since, ...firstChoice } = linked ?? { kind: "path", mode: "contours", seed: 0 };
+  const choice = { ...firstChoice, other: since === "start" ? null : undefined };
   /** @param {Partial<typeof choice>} changes */
   function choose(changes) {
     Object.assign(choice, changes);
@@ -23,6 +28,7 @@ export function stage(context) {
   }
 
   const survey = new Survey(paint, signal);
+  Object.assign(survey.scene.view, firstView);
   const asExplorer = Object.create(context, {
     session: { value: survey },
     playback: { value: { skipToEnd() {} } },
@@ -33,7 +39,16 @@ export function stage(context) {
   survey.frame = () => views.contours.frame();
   const [line, words] = [lineChart(context, survey), caption(context, survey, choice)];
 
+  /** The line's other end may be a run, which no link names. */
+  function writeLink() {
+    const [{ kind, mode, seed, other }, { window, camera }] = [choice, survey.scene.view];
+    const cut = { random: { seed }, line: { since: other === null ? "start" : null } }[kind];
+    link.write({ kind, ...cut, mode, window: window?.join(), camera: camera?.join() });
+  }
+  writeLink();
+
   function paint() {
+    writeLink();
     for (const [mode, { element }] of Object.entries(views))
       element.hidden = choice.kind === "line" || mode !== choice.mode || !survey.surface;
     for (const part of [line, words]) part.render();

@@ -44,8 +44,9 @@ export class Survey {
   /** @param {Cut} cut */
   show(cut) {
     if (JSON.stringify(cut) === JSON.stringify(this.cut)) return;
+    // The first cut keeps the window that the page's link gave.
+    if (this.cut) this.scene.view.window = null;
     [this.cut, this.#window, this.surface, this.ground, this.line] = [cut, "", null, null, null];
-    this.scene.view.window = null;
     this.work.start(cut);
   }
 

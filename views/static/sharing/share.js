@@ -3,7 +3,7 @@
 import { h } from "../shared/dom.js";
 
 /**
- * @typedef {import("../explorer/main.js").Context} Explorer
+ * @typedef {import("../explorer/context.js").Context} Explorer
  *
  * @typedef {object} Options
  * @property {AbortSignal} signal the page's, which ends the dialog and its connection

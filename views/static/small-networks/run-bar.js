@@ -14,7 +14,7 @@ function standing({ work: { state, report, refusal }, form, awaitsTable }) {
 }
 
 /** @param {import("./main.js").Context} context @returns {import("./main.js").Part} */
-export function runBar({ session }) {
+export function runBar({ session, link }) {
   const { work, choices } = session;
   const kinds = segments("Work", { race: "One race", seeds: "Many seeds" }, (kind) =>
     session.edit({ work: kind }),
@@ -26,8 +26,11 @@ export function runBar({ session }) {
   );
   const howMany = h("label", { class: "row" }, "Seeds", seeds.element);
   const status = h("p", { class: "status grow", role: "status" });
+  const share = link.shareButton(() =>
+    session.form.data === "table" ? "It names your table's columns, but does not hold the table." : "",
+  );
   return {
-    element: h("div", { class: "row" }, kinds.element, button, howMany, status),
+    element: h("div", { class: "row" }, kinds.element, button, howMany, status, share),
     render() {
       kinds.set(session.form.work);
       seeds.set(session.form.seeds);

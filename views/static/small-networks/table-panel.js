@@ -3,24 +3,13 @@
 import { h, select } from "../shared/dom.js";
 import { uploadPanel } from "../shared/upload.js";
 import { field } from "./recipe-bar.js";
+import { aimedAt, withTask } from "./session.js";
 
 const TASKS = { classification: "Classification", regression: "Regression" };
 
 /** @param {import("./main.js").Context} context @returns {import("./main.js").Part} */
 export function tablePanel({ session }) {
-  /** @param {string} task */
-  const withTask = (task) => ({ task, ...(task === "regression" && { loss: "squared" }) });
-  /** @param {import("../shared/upload.js").Column} column */
-  const aimedAt = ({ name, kind }) => ({
-    target: name,
-    ...withTask(kind === "text" ? "classification" : "regression"),
-  });
-
-  const panel = uploadPanel((upload) => {
-    targets.replaceChildren(...upload.columns.map(({ name }) => h("option", { value: name }, name)));
-    inputs.replaceChildren(...upload.columns.map(({ name }) => inputSwitch(name)));
-    session.edit({ upload, ignore: [], ...aimedAt(upload.columns.at(-1)) });
-  });
+  const panel = uploadPanel((upload) => session.use(upload));
   const targets = select("Target", {}, (target) =>
     session.edit(aimedAt(session.form.upload.columns.find(({ name }) => name === target))),
   );
@@ -41,12 +30,12 @@ export function tablePanel({ session }) {
     return h(
       "label",
       { class: "row" },
-      h("input", { type: "checkbox", checked: true, value: name, onchange }),
+      h("input", { type: "checkbox", checked: !session.form.ignore.includes(name), value: name, onchange }),
       name,
     );
   }
 
-  let shown = "";
+  let [shown, offered] = ["", null];
   return {
     element,
     render() {
@@ -56,6 +45,11 @@ export function tablePanel({ session }) {
       const wanted = JSON.stringify([upload?.id, target, task, notes]);
       if (element.hidden || !upload || wanted === shown) return;
       shown = wanted;
+      if (offered !== upload) {
+        offered = upload;
+        targets.replaceChildren(...upload.columns.map(({ name }) => h("option", { value: name }, name)));
+        inputs.replaceChildren(...upload.columns.map(({ name }) => inputSwitch(name)));
+      }
       [targets.value, tasks.value] = [target, task];
       for (const label of inputs.children) label.hidden = label.firstChild.value === target;
       panel.show(upload, notes);

@@ -11,7 +11,7 @@ const VIEWS = { results: "Results", compare: "Compare", layers: "Layers", finder
 
 /** @param {import("./main.js").Context} context @returns {import("./main.js").Part} */
 export function detailsPanel(context) {
-  const { session } = context;
+  const { session, link } = context;
   const views = {
     results: resultsPanel(context),
     compare: comparePanel(context),
@@ -31,6 +31,7 @@ export function detailsPanel(context) {
     chooser,
     h("span", { class: "grow" }),
     files.element,
+    link.shareButton(() => "It does not hold your runs: whoever opens it presses Start for their own."),
   );
   let listed;
 

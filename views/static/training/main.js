@@ -1,8 +1,8 @@
 /** The MNIST page: builds the screen, and repaints it as the runs go on. */
 
-import { h, notice } from "../shared/dom.js";
-import { Socket } from "../shared/socket.js";
-import { onThemeChange, themeOf } from "../shared/theme.js";
+import { connect, keepRendering, layOut } from "../shared/page.js";
+import { themeOf } from "../shared/theme.js";
+import { PageLink } from "../sharing/page-link.js";
 import { accuracyChart, lossChart } from "./curves.js";
 import { detailsPanel } from "./details.js";
 import { networkPanel } from "./network-panel.js";
@@ -11,38 +11,28 @@ import { runBar } from "./run-bar.js";
 import { Session } from "./session.js";
 
 /**
- * @typedef {{session: Session, theme: import("../shared/theme.js").Theme, signal: AbortSignal}} Context
- * @typedef {{element: HTMLElement, render: () => void}} Part
+ * @typedef {{session: Session, link: PageLink, theme: import("../shared/theme.js").Theme, signal: AbortSignal}} Context
+ * @typedef {import("../shared/page.js").Part} Part
  */
 
 /** @param {HTMLElement} root @param {AbortSignal} signal */
 export async function start(root, signal) {
-  const { element: messageBox, show: tell } = notice();
-  root.append(messageBox);
-  const session = new Session(new Socket(signal, tell), tell, signal);
-  await session.begin();
+  const [{ socket, tell }, link] = [connect(root, signal), new PageLink("mnist", signal)];
+  const session = new Session(socket, tell, signal);
+  await session.begin(link.read(tell));
   if (signal.aborted) return;
 
   /** @type {Context} */
-  const context = { session, signal, theme: themeOf(root) };
-  const regions = {
+  const context = { session, link, signal, theme: themeOf(root) };
+  const parts = layOut(root, {
     top: [runBar(context)],
     recipe: [networkPanel(context), optimizerPanel(context)],
     charts: [lossChart(context), accuracyChart(context)],
     bottom: [detailsPanel(context)],
-  };
-  for (const [name, parts] of Object.entries(regions)) {
-    root.append(h("div", { class: name }, ...parts.map(({ element }) => element)));
-  }
-
-  session.onchange = () => {
-    for (const part of Object.values(regions).flat()) part.render();
-  };
-  function restyle() {
-    context.theme = themeOf(root);
-    session.onchange();
-  }
-  onThemeChange(root, restyle);
-  addEventListener("resize", restyle, { signal });
+  });
+  keepRendering(root, context, () => {
+    for (const part of parts) part.render();
+    link.write(session.linkFields);
+  });
   session.onchange();
 }

@@ -85,7 +85,24 @@ export class Session {
     };
   }
 
-  async begin() {
+  /** The settings and the view. The runs are this browser's, and stay out of a link. */
+  get linkFields() {
+    const [{ recipe, optimizers }, { view, across, selected }] = [this.order(), this];
+    return {
+      ...recipe,
+      model: recipe.model
+        .trim()
+        .replace(/[\s,]+/g, ",")
+        .replace(":,", ":"),
+      optimizer: optimizers,
+      view: view === "results" ? null : view,
+      across: across === "steps" ? null : across,
+      selected: selected || null,
+    };
+  }
+
+  /** @param {Promise<Record<string, any> | null>} reading the link's settings */
+  async begin(reading) {
     this.choices = await this.socket.ask("training choices");
     [this.form, this.racers] = [this.choices.form, [this.choices.racer]];
     await this.act("watch");
@@ -95,7 +112,18 @@ export class Session {
       const { batch } = onBatches?.form ?? this.form;
       [this.form, this.racers] = [{ ...race[0].form, batch }, race.map(({ racer }) => racer)];
     }
+    const linked = await reading;
+    if (linked) this.#takeUp(linked);
     await this.#check();
+  }
+
+  /** A race under way keeps its own settings. @param {Record<string, any>} linked */
+  #takeUp(linked) {
+    const [{ form, racers }, before] = [this, JSON.stringify(this.order())];
+    Object.assign(this, linked);
+    if (!this.live || JSON.stringify(this.order()) === before) return;
+    Object.assign(this, { form, racers, selected: 0 });
+    this.tell("A race of yours is under way, and keeps its settings. Stop it, and open the link again.");
   }
 
   /** @param {Partial<Form>} changes @param {Racer[]} [racers] @param {number} [selected] */

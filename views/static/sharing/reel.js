@@ -1,0 +1,98 @@
+/** Gathers all that an export shows into plain data, from which sheet.js can paint any moment. */
+
+import { h } from "../shared/dom.js";
+import { themeOf } from "../shared/theme.js";
+import { basinPicture } from "./basin-picture.js";
+import { PLOT } from "./sheet.js";
+
+/**
+ * @typedef {import("./share.js").Explorer} Explorer
+ * @typedef {import("../explorer/session.js").Frame} Frame
+ *
+ * @typedef {object} Reel
+ * @property {import("../shared/theme.js").Theme} theme
+ * @property {{title: string, subtitle: string, axes: string[], runs: string[][]}} captions
+ * @property {Record<string, any>} view as in the scene
+ * @property {Frame} frame the part of the plane in the picture
+ * @property {import("../explorer/session.js").Run[]} runs
+ * @property {number[]} start
+ * @property {Frame[]} boxes the fence of a global search, and where first weights are drawn
+ * @property {number} end the last step
+ * @property {{step: number, ground: any}[]} grounds each holds from its step on
+ * @property {boolean} deforms whether the ground changes from step to step
+ * @property {{source: string, caption: string}} [basins] an image that takes the place of the contours
+ */
+
+const GROUNDS = 60; // at most, in a film of a ground that changes
+const MAX_STRETCH = 3;
+
+/** Fonts that every machine has, so that an SVG looks the same wherever it goes. @param {boolean} isDark */
+function sheetTheme(isDark) {
+  const [ink, paper] = isDark ? ["#f2f4f8", "#0e1117"] : ["#1a1f29", "#ffffff"];
+  const style = `color: ${ink}; --paper: ${paper}; font: 20px Arial, Helvetica, sans-serif`;
+  const sample = document.body.appendChild(h("div", { style }));
+  const theme = themeOf(sample);
+  sample.remove();
+  return theme;
+}
+
+/** Widened so that right angles look right, unless the two weights' scales differ greatly. @param {Frame} window */
+function fitted([x0, x1, y0, y1]) {
+  const [width, height] = [x1 - x0, y1 - y0];
+  if (Math.max(width / height, height / width) > MAX_STRETCH) return [x0, x1, y0, y1];
+  const dx = Math.max(0, (height * PLOT.width) / PLOT.height - width) / 2;
+  const dy = Math.max(0, (width * PLOT.height) / PLOT.width - height) / 2;
+  return [x0 - dx, x1 + dx, y0 - dy, y1 + dy];
+}
+
+/** A film starts slowly and speeds up, which shows short and long runs alike. @param {number} share of the film @param {number} end */
+export const timeAt = (share, end) => (share >= 1 ? end : 5 * ((1 + end / 5) ** share - 1));
+
+/** The scene as it stands, with the ground at the step on show. @param {Explorer} explorer @param {boolean} isDark @returns {Promise<Reel>} */
+export async function stillOf(explorer, isDark) {
+  const { session, playback, background } = explorer;
+  const [{ scene, runs }, { domain, data }, { end }] = [session.picture, session.surface, playback];
+  const { view, start } = scene;
+  const [theme, window] = [sheetTheme(isDark), view.window ?? domain];
+  const frame = view.mode === "3d" ? window : fitted(window);
+  const step = Math.min(view.step ?? end, end);
+  const [captions, { ground, deforms }, basins] = await Promise.all([
+    background.ask("scene captions", { scene }),
+    background.ask("scene backdrop", { scene, frame, step }),
+    view.mode === "basins" ? basinPicture(explorer, frame, theme) : undefined,
+  ]);
+  return {
+    ...{ theme, captions, view, frame, start, end, basins },
+    runs: runs.map(({ measured, spent, ...shown }) => shown),
+    boxes: [runs.some((run) => run.is_fenced) && domain, data?.starting_box].filter(Boolean),
+    grounds: [{ step, ground }],
+    deforms: deforms && !basins,
+  };
+}
+
+/**
+ * The scene from its first step to its last. Each ground is a request of its own, so no slider waits long.
+ * @param {Explorer} explorer @param {boolean} isDark @param {(share: number) => void} onprogress
+ * @returns {Promise<Reel>}
+ */
+export async function filmOf(explorer, isDark, onprogress) {
+  const { scene } = explorer.session.picture;
+  const reel = await stillOf(explorer, isDark);
+  if (!reel.deforms) return reel;
+  const { frame, end } = reel;
+  const stepOf = (i) => (end <= GROUNDS ? Math.min(i, end) : Math.floor(timeAt(i / GROUNDS, end)));
+  const steps = [...new Set(Array.from({ length: GROUNDS + 1 }, (_, i) => stepOf(i)))];
+  const grounds = [];
+  for (const step of steps) {
+    const held = grounds.at(-1)?.ground;
+    const { ground } = await explorer.background.ask("scene backdrop", {
+      scene,
+      frame,
+      step,
+      held: held?.key,
+    });
+    grounds.push({ step, ground: ground ?? held });
+    onprogress(grounds.length / steps.length);
+  }
+  return { ...reel, grounds };
+}
