@@ -14,6 +14,7 @@ if "errorscape" not in sys.modules:
     _spec.loader.exec_module(sys.modules["errorscape"])
 
 from errorscape.pages.explorer import explorer
+from errorscape.pages.lessons import lessons
 from errorscape.pages.methods import methods
 from errorscape.pages.mnist import mnist
 from errorscape.pages.network import network
@@ -28,15 +29,20 @@ from errorscape.views.mount import LOGO
 def main() -> None:
     st.set_page_config(page_title="Errorscape", page_icon=LOGO, layout="wide")
     st.logo(LOGO, size="large")
-    pages = [
-        st.Page(explorer, title="Explorer", default=True),
-        st.Page(small_networks, title="Small networks"),
-        st.Page(speed_against_memory, title="Speed against memory"),
-        st.Page(mnist, title="MNIST"),
-        st.Page(network, title="Trained network"),
-        st.Page(study, title="The study"),
-        st.Page(methods, title="Methods"),
-    ]
+    pages = {
+        "": [
+            st.Page(lessons, title="Lessons: start here"),
+            st.Page(explorer, title="Explorer", default=True),
+            st.Page(small_networks, title="Small networks"),
+            st.Page(mnist, title="MNIST"),
+            st.Page(network, title="Trained network"),
+        ],
+        "Compare methods": [
+            st.Page(speed_against_memory, title="Speed against memory"),
+            st.Page(study, title="The study"),
+            st.Page(methods, title="Methods"),
+        ],
+    }
     st.navigation(pages, position="top").run()
 
 

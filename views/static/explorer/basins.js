@@ -32,11 +32,14 @@ export class BasinMap extends ContourMap {
   /** The run whose basins these are. */
   run = 0;
   #map = null;
+  /** The description of the surface that was mapped. */
+  #surface = null;
+  #openings = 0;
   #title = h("span");
   #request;
   #context;
 
-  /** @param {import("./main.js").Context} context @param {() => void} repaint */
+  /** @param {import("./context.js").Context} context @param {() => void} repaint */
   constructor(context, repaint) {
     super(context, repaint);
     this.#context = context;
@@ -51,25 +54,28 @@ export class BasinMap extends ContourMap {
   /** @param {number} run */
   follow(run) {
     const { session, theme } = this.#context;
-    this.run = run;
+    if (this.#surface !== session.surface) [this.#map, this.#openings] = [null, this.#openings + 1];
+    [this.run, this.#surface] = [run, session.surface];
     this.caption.firstChild.replaceChildren(swatch(run, theme.runs[run]));
     const scene = { ...alone(session.picture.scene, run), start: null };
-    this.#request({ scene, run: 0, frame: this.frame() });
+    const request = { scene, run: 0, frame: this.frame() };
+    this.#request(request, [request, this.#openings]);
   }
 
+  /** The contours stand in until there is a map to show. */
   get content() {
-    return this.#map;
+    return (!this.#context.isVeiled && this.#map) || super.content;
   }
 
   /** @param {CanvasRenderingContext2D} context */
   paintContent(context) {
     const { session, theme } = this.#context;
-    const map = this.#map;
+    const map = this.content === this.#map ? this.#map : null;
     const { title } = session.rule(session.picture.scene.optimizers[this.run].name);
     const outcome =
       map?.global_share == null ? "" : `: ${Math.round(100 * map.global_share)}% reach a global minimum`;
     setText(this.#title, map?.refusal ?? title + outcome);
-    if (!map || map.refusal) return;
+    if (!map || map.refusal) return super.paintContent(context);
 
     const { size, ending, steps, frame } = map;
     const { share } = stepScale(

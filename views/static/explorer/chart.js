@@ -4,9 +4,8 @@ import { select } from "../shared/dom.js";
 import { shapeOf } from "../shared/markers.js";
 import { Pen, upTo } from "../shared/pen.js";
 import { Plot } from "../shared/plot.js";
-import { surfaceOf } from "./session.js";
 
-const MEASURES = {
+export const MEASURES = {
   error: "error E",
   gradient: "gradient |g|",
   step: "step length",
@@ -16,12 +15,12 @@ export const COSTS = { steps: "by step", evaluations: "by evaluation" };
 // Redrawing Plotly's axes takes longer than a frame, so they wait for the hand to rest.
 const SETTLE_MS = 250;
 
-/** @param {import("./main.js").Context} context @returns {import("./comparison.js").Tab} */
+/** @param {import("./context.js").Context} context @returns {import("./comparison.js").Tab} */
 export function chart(context) {
   const { session, playback, signal } = context;
   const margin = { l: 3.9, r: 1.1, t: 0.5, b: 1.5 };
   const plot = new Plot({ label: "Chart of each run's progress", margin, onresize: paint, signal });
-  let [axes, subject, timer] = [null, "", 0];
+  let [axes, subject, surface, timer] = [null, "", null, 0];
   signal.addEventListener("abort", () => clearTimeout(timer));
 
   function paint() {
@@ -50,17 +49,13 @@ export function chart(context) {
 
   function render() {
     const { picture } = session;
-    const { measure, against } = picture.scene.view;
+    const { steps, budget, view } = picture.scene;
+    const { measure, against } = view;
     [measures.value, costs.value] = [measure, against];
-    const wanted = JSON.stringify([
-      { ...surfaceOf(picture.scene), surface: session.surface.name },
-      measure,
-      against,
-      picture.scene.steps,
-      picture.scene.budget,
-    ]);
+    const wanted = JSON.stringify([measure, against, steps, budget]);
     clearTimeout(timer);
-    if (wanted !== subject) [axes, subject] = [picture.axes, wanted];
+    if (wanted !== subject || surface !== session.surface)
+      [axes, subject, surface] = [picture.axes, wanted, session.surface];
     else if (picture.runs.every((run) => run.status !== "diverged")) {
       timer = setTimeout(() => {
         axes = picture.axes;

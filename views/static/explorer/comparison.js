@@ -7,21 +7,29 @@ import { ranking } from "./ranking.js";
 import { settingsMap } from "./settings-map.js";
 import { successChart } from "./success.js";
 
-/** @typedef {import("./main.js").Part & {options: HTMLElement[]}} Tab */
+/** @typedef {import("./context.js").Part & {options: HTMLElement[]}} Tab */
 
 const TITLES = { data: "Data", chart: "Chart", ranking: "Ranking", map: "η–γ map", success: "Success" };
 
-/** @param {import("./main.js").Context} context @returns {import("./main.js").Part} */
+/** @param {import("./context.js").Context} context @returns {Record<string, Tab>} */
+export const tabsFor = (context) => ({
+  data: dataTab(context),
+  chart: chart(context),
+  ranking: ranking(context),
+  map: settingsMap(context),
+  success: successChart(context),
+});
+
+/** The tab that the scene asks for, or the one that suits its surface. @param {import("./session.js").Session} session */
+export function tabOf({ scene, picture }) {
+  const wanted = scene.view.panel ?? "data";
+  return wanted === "data" && !picture.data ? "chart" : wanted;
+}
+
+/** @param {import("./context.js").Context} context @returns {import("./context.js").Part} */
 export function comparisonPanel(context) {
   const { session } = context;
-  /** @type {Record<string, Tab>} */
-  const tabs = {
-    data: dataTab(context),
-    chart: chart(context),
-    ranking: ranking(context),
-    map: settingsMap(context),
-    success: successChart(context),
-  };
+  const tabs = tabsFor(context);
   const titles = segments("Comparison", TITLES, (panel) => session.look({ panel }));
   const options = h("div", { class: "row choices" });
   const elements = Object.values(tabs).map((tab) => tab.element);
@@ -36,10 +44,8 @@ export function comparisonPanel(context) {
       ...elements,
     ),
     render() {
-      const hasData = !!session.picture.data;
-      const wanted = session.scene.view.panel ?? "data";
-      const panel = wanted === "data" && !hasData ? "chart" : wanted;
-      titles.element.querySelector("[value=data]").hidden = !hasData;
+      const panel = tabOf(session);
+      titles.element.querySelector("[value=data]").hidden = !session.picture.data;
       if (open !== tabs[panel]) {
         open = tabs[panel];
         titles.set(panel);

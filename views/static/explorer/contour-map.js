@@ -3,12 +3,15 @@
 import { paintBands } from "../shared/bands.js";
 import { Pen } from "../shared/pen.js";
 import { Plot } from "../shared/plot.js";
+import { groundColour } from "../shared/theme.js";
 import { listenToGestures } from "./gestures.js";
 
 /** @typedef {import("./session.js").Frame} Frame */
 
 const MAX_ZOOM = 1e7;
 const MAX_STRETCH = 3;
+const LABEL = "Contour map.";
+const GESTURES = "Arrow keys move the start, Shift and arrows pan, plus and minus zoom.";
 
 /** Round to what a thousandth of `span` needs, to keep links short. @param {number} value @param {number} span */
 export const roundFor = (value, span) =>
@@ -19,7 +22,7 @@ export class ContourMap {
   #context;
   #painted = [];
 
-  /** @param {import("./main.js").Context} context @param {() => void} repaint */
+  /** @param {import("./context.js").Context} context @param {() => void} repaint */
   constructor(context, repaint) {
     const { session, playback, signal } = context;
     this.#context = context;
@@ -27,10 +30,9 @@ export class ContourMap {
       repaint();
       session.redraw();
     };
-    const label = "Contour map. Arrow keys move the start, Shift and arrows pan, plus and minus zoom.";
-    this.plot = new Plot({ label, margin: { l: 3.2, r: 0.6, t: 0.4, b: 2.75 }, layers: 2, onresize, signal });
+    const margin = { l: 3.2, r: 0.6, t: 0.4, b: 2.75 };
+    this.plot = new Plot({ label: LABEL, margin, layers: 2, onresize, signal });
     this.element = this.plot.element;
-    Object.assign(this.plot.area, { tabIndex: 0, role: "application" });
 
     const place = (/** @type {number} */ x, /** @type {number} */ y) => {
       const [x0, x1, y0, y1] = this.frame();
@@ -71,9 +73,13 @@ export class ContourMap {
     listenToGestures(this.plot.area, this.actions);
   }
 
+  /** @param {boolean} isLive */
+  offerGestures(isLive) {
+    this.plot.setLive(isLive, isLive ? `${LABEL} ${GESTURES}` : LABEL);
+  }
+
   /** The window, widened so that right angles look right, unless the two weights' scales differ greatly. @returns {Frame} */
-  frame() {
-    const { scene, surface } = this.#context.session;
+  frame({ scene, surface } = this.#context.session) {
     const [x0, x1, y0, y1] = scene.view.window ?? surface.domain;
     this.plot.measure();
     const shape = (x1 - x0) / (y1 - y0);
@@ -110,7 +116,14 @@ export class ContourMap {
 
   /** @param {CanvasRenderingContext2D} context */
   paintContent(context) {
-    paintBands(context, this.content, this.project, this.#context.theme);
+    const { session, theme } = this.#context;
+    // Hatching would flash at the edges while a wider frame waits for its contours.
+    const [x0, x1, y0, y1] = session.ground.frame;
+    const [[left, top], [right, bottom]] = [this.project(x0, y1), this.project(x1, y0)];
+    context.fillStyle = groundColour(theme, 1);
+    context.fillRect(0, 0, this.plot.width, this.plot.height);
+    context.clearRect(left, top, right - left, bottom - top);
+    paintBands(context, session.ground, this.project, theme);
   }
 
   pen() {

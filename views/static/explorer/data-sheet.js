@@ -7,14 +7,16 @@ import { roundFor } from "./contour-map.js";
 import { ARROWS } from "./gestures.js";
 import { paintCells } from "./map-feed.js";
 import { pixelsOf } from "./overlay.js";
+import { edit } from "./scene-controls.js";
 
 /** @typedef {import("../shared/pen.js").Pixel} Pixel */
 
 const [CIRCLE, SQUARE] = [shapeOf(0), shapeOf(1)];
 const REACH = { mouse: 13, pen: 13, touch: 24 };
 const NUDGE = 4;
-const LABEL =
-  "Data points. Space chooses the next one, arrows move it, Enter adds one, Delete removes it, " +
+const LABEL = "Data points.";
+const GESTURES =
+  "Space chooses the next one, arrows move it, Enter adds one, Delete removes it, " +
   "and C changes its class.";
 
 /** Plotly reads some HTML in titles, and a column's name is the user's text. @param {string} text */
@@ -27,14 +29,13 @@ export class DataSheet {
   #onchoose;
   #isDragging = false;
 
-  /** @param {import("./main.js").Context} context @param {() => void} onchoose */
+  /** @param {import("./context.js").Context} context @param {() => void} onchoose */
   constructor(context, onchoose) {
     this.#context = context;
     this.#onchoose = onchoose;
     const margin = { l: 3.2, r: 0.6, t: 0.4, b: 2.75 };
     this.plot = new Plot({ label: LABEL, margin, onresize: () => this.paint(), signal: context.signal });
     const { area } = this.plot;
-    Object.assign(area, { tabIndex: 0, role: "application" });
     area.addEventListener("pointerdown", (event) => this.points && !event.button && this.#grab(event));
     area.addEventListener("pointermove", (event) => {
       if (this.#isDragging) this.#move(this.#pixelOf(event));
@@ -54,7 +55,11 @@ export class DataSheet {
 
   /** Those that can be edited. A table's cannot, since they would end up in the link. @returns {number[][] | null} */
   get points() {
-    return this.#context.session.scene.points;
+    return this.#context.allows("points") ? this.#context.session.scene.points : null;
+  }
+
+  offerGestures() {
+    this.plot.setLive(!!this.points, this.points ? `${LABEL} ${GESTURES}` : LABEL);
   }
 
   get #about() {
@@ -75,9 +80,7 @@ export class DataSheet {
 
   /** @param {(points: number[][]) => void} change */
   #edit(change) {
-    const { session, playback } = this.#context;
-    playback.skipToEnd();
-    session.edit((scene) => change(scene.points));
+    edit(this.#context, (scene) => change(scene.points));
   }
 
   /** @param {number | null} index */

@@ -3,34 +3,18 @@
 import { settingsForm } from "../shared/controls.js";
 import { formatNumber, h, segments, setText } from "../shared/dom.js";
 import { DataSheet } from "./data-sheet.js";
+import { adjustSurface, DATA_SETTINGS } from "./scene-controls.js";
 
-/** The surface's settings that are shown here, and not under its name. */
-export const DATA_SETTINGS = ["scaling", "outlier", "noise", "decay"];
-
-/** @param {import("./main.js").Context} context @returns {import("./comparison.js").Tab} */
+/** @param {import("./context.js").Context} context @returns {import("./comparison.js").Tab} */
 export function dataTab(context) {
-  const { session, playback } = context;
+  const { session } = context;
   const sheet = new DataSheet(context, offerActions);
 
   /** @param {string} key @param {import("../shared/controls.js").Value} value */
-  function adjust(key, value) {
-    playback.skipToEnd();
-    session.edit((scene) => Object.assign(scene.surface.settings, { [key]: value }));
-  }
+  const adjust = (key, value) => adjustSurface(context, key, value);
 
-  /** Data on a sheet of its own gets a new map too, and so a new start and new step sizes. @param {Record<string, any>} change */
-  function rescale(change) {
-    const { scene, surface } = session;
-    const settings = { ...scene.surface.settings, ...change };
-    const changed = { ...scene, surface: { ...scene.surface, settings } };
-    playback.skipToEnd();
-    if (!surface.data.has_own_sheet) return session.open(changed);
-    const view = { ...scene.view, window: null };
-    session.open({ ...changed, start: null, optimizers: [], view }, { previous: scene });
-  }
-
-  const scalings = segments("Inputs", session.catalogue.scalings, (scaling) => rescale({ scaling }));
-  const outlier = h("input", { type: "checkbox", onchange: () => rescale({ outlier: outlier.checked }) });
+  const scalings = segments("Inputs", session.catalogue.scalings, (scaling) => adjust("scaling", scaling));
+  const outlier = h("input", { type: "checkbox", onchange: () => adjust("outlier", outlier.checked) });
   const condition = h("b");
   const conditionText = h(
     "span",
@@ -42,14 +26,14 @@ export function dataTab(context) {
     button("Remove", () => sheet.remove()),
     button("Flip class", () => sheet.changeClass()),
   ];
-  const [hint, sliders] = [h("p", { class: "soft hint" }), h("div")];
+  const [hint, sliders] = [h("p", { class: "soft hint" }), h("div", { class: "smoothing" })];
 
   function offerActions() {
     const { inputs, notes } = session.surface.data;
     remove.hidden = !sheet.points?.[sheet.chosen];
     flip.hidden = remove.hidden || inputs === 1;
     const classes = inputs === 2 ? "● is 1, □ is 0. " : "";
-    setText(hint, sheet.points ? `${classes}Drag a point, or click to add one.` : notes.join(" "));
+    setText(hint, sheet.points ? `${classes}Drag a point, or click to add one.` : notes.join(" ") || classes);
   }
 
   let [described, form] = [null, null];
@@ -76,6 +60,7 @@ export function dataTab(context) {
       const number = picture.data.condition;
       setText(condition, typeof number === "string" ? number : formatNumber(number));
       offerActions();
+      sheet.offerGestures();
       sheet.paint();
     },
   };

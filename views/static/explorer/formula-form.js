@@ -13,7 +13,7 @@ function pointAt(text, position) {
   return h("code", {}, before, h("mark", {}, characters[position] ?? " "), after);
 }
 
-/** @param {import("./main.js").Context} context @param {() => object} view how to look at a new surface */
+/** @param {import("./context.js").Context} context @param {() => object} view how to look at a new surface */
 export function formulaForm({ session }, view) {
   const drafts = { ...EXAMPLES };
   let kind = "formula";

@@ -49,7 +49,7 @@ function drawChart(box, chart, theme, runColour) {
 
 const KEYS = { line: "—", dashes: "┄", dots: "●", rings: "○", crosses: "×" };
 
-/** @param {import("./main.js").Context} context @returns {import("./main.js").Part} */
+/** @param {import("./context.js").Context} context @returns {import("./context.js").Part} */
 export function inspectorPanel(context) {
   const { session, signal } = context;
   const [title, formula] = [h("h2"), h("div", { class: "formula" })];
@@ -74,7 +74,8 @@ export function inspectorPanel(context) {
   return {
     element,
     render() {
-      const { explanation, scene } = session.picture;
+      const { scene } = session.picture;
+      const explanation = !context.isVeiled && session.picture.explanation;
       element.hidden = !explanation;
       clearTimeout(timer);
       if (!explanation) return;

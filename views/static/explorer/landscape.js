@@ -25,7 +25,7 @@ export class Landscape {
     this.#canvas,
   );
 
-  /** @param {import("./main.js").Context} context @param {() => void} repaint */
+  /** @param {import("./context.js").Context} context @param {() => void} repaint */
   constructor(context, repaint) {
     this.#context = context;
     this.#repaint = repaint;
@@ -43,8 +43,7 @@ export class Landscape {
   }
 
   /** @returns {import("./session.js").Frame} */
-  frame() {
-    const { scene, surface } = this.#context.session;
+  frame({ scene, surface } = this.#context.session) {
     return scene.view.window ?? surface.domain;
   }
 

@@ -2,12 +2,12 @@
 
 import { newestWins, Refusal } from "../shared/socket.js";
 
-const [COARSE, SHARP] = [32, 128];
+export const [COARSE, SHARP] = [32, 128];
 // A sharp map that comes this fast can follow the hand itself.
 const QUICK_MS = 70;
 
 /**
- * @param {import("./main.js").Context} context
+ * @param {import("./context.js").Context} context
  * @param {string} ask
  * @param {(map: any, request: any) => void} onmap gets `{refusal}` where there can be no map
  * @returns {(request: object, ignoring?: object) => void} asks for a map, unless it would be as the last one

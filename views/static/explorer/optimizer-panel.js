@@ -1,11 +1,12 @@
 /** The selected run's rule: its formula and its settings. */
 
 import { rulePicker, settingsForm } from "../shared/controls.js";
-import { formatNumber, h, setText, showFormula } from "../shared/dom.js";
+import { h, setText, showFormula } from "../shared/dom.js";
 import { swatch } from "../shared/markers.js";
 import { batching } from "./batching.js";
+import { edit, markLimit } from "./scene-controls.js";
 
-/** @param {import("./main.js").Context} context @returns {import("./main.js").Part} */
+/** @param {import("./context.js").Context} context @returns {import("./context.js").Part} */
 export function optimizerPanel(context) {
   const { session, playback } = context;
   const picker = rulePicker("Optimizer", session.catalogue.rules, (name) => {
@@ -41,10 +42,8 @@ export function optimizerPanel(context) {
   const changed = (part, wanted) => shown[part] !== wanted && Object.assign(shown, { [part]: wanted });
 
   /** @param {string} key @param {import("../shared/controls.js").Value} value */
-  function adjust(key, value) {
-    playback.skipToEnd();
-    session.edit(() => Object.assign(session.selected.settings, { [key]: value }));
-  }
+  const adjust = (key, value) =>
+    edit(context, () => Object.assign(session.selected.settings, { [key]: value }));
 
   return {
     element,
@@ -71,8 +70,7 @@ export function optimizerPanel(context) {
       if (changed("lines", lines.join())) showFormula(formula, lines);
       form.set(values);
       batches.render();
-      const { limit } = session.picture;
-      form.controls.eta?.mark(limit, `diverges above ${formatNumber(limit)}`);
+      markLimit(form.controls.eta, session.picture.limit);
     },
   };
 }

@@ -26,14 +26,18 @@ export function drawMinima(pen, minima, project) {
   pen.shapes(at(true), STAR, 8, { fill: ink });
 }
 
-/** @param {Pen} pen @param {import("./session.js").Run[]} runs @param {Projection} project @param {number} time @param {boolean} quiet */
-export function drawPaths(pen, runs, project, time, quiet) {
+/**
+ * @param {Pen} pen @param {import("./session.js").Run[]} runs @param {Projection} project @param {number} time
+ * @param {boolean} quiet paler, for an explanation to be drawn on top
+ * @param {boolean} [foretells] whether the way still to go shows faintly
+ */
+export function drawPaths(pen, runs, project, time, quiet, foretells = true) {
   const { context, theme } = pen;
   const paths = runs.map((run) => pixelsOf(run.path, project, (i) => run.loss[i]));
   const shown = paths.map((pixels) => upTo(pixels, time));
   for (const [run, pixels] of paths.entries()) {
     context.globalAlpha = 0.3;
-    if (time < pixels.length - 1) pen.line(pixels.slice(Math.floor(time)), theme.runs[run], 1.5);
+    if (foretells && time < pixels.length - 1) pen.line(pixels.slice(Math.floor(time)), theme.runs[run], 1.5);
     context.globalAlpha = quiet ? 0.55 : 1;
     if (pixels.length) pen.trail(shown[run], run, 16);
   }

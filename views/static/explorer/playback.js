@@ -7,13 +7,15 @@ const SPEEDS = [1, 3, 10, 30, 100, 300, 1000];
 export class Playback {
   /** Steps a second, or 0 to start slowly and speed up, which shows short and long runs alike. */
   speed = 0;
+  /** Held before the first step, until it is played or moved. */
+  isWaiting = false;
   onmove = () => {};
   /** @type {number | null} */
   #playhead = null;
   #frame = 0;
   #session;
 
-  /** @param {import("./session.js").Session} session @param {AbortSignal} signal */
+  /** @param {Pick<import("./session.js").Session, "picture" | "scene" | "look">} session @param {AbortSignal} signal */
   constructor(session, signal) {
     this.#session = session;
     signal.addEventListener("abort", () => this.#halt());
@@ -21,6 +23,11 @@ export class Playback {
 
   get playing() {
     return this.#playhead !== null;
+  }
+
+  /** Whether it rests on a step before the end. */
+  get isPaused() {
+    return !this.playing && !this.isWaiting && this.time < this.end;
   }
 
   get end() {
@@ -35,10 +42,14 @@ export class Playback {
 
   /** Steps shown so far. It has a fraction while playing. */
   get time() {
-    return Math.min(this.#playhead ?? this.#session.scene.view.step ?? this.end, this.end);
+    return Math.min(
+      this.#playhead ?? this.#session.scene.view.step ?? (this.isWaiting ? 0 : this.end),
+      this.end,
+    );
   }
 
-  play() {
+  /** @param {number} [until] a step to pause on */
+  play(until = Number.POSITIVE_INFINITY) {
     this.#halt();
     this.#playhead = this.time < this.end ? this.time : 0;
     this.#session.look({ step: null });
@@ -48,6 +59,7 @@ export class Playback {
       this.#playhead +=
         (Math.min(now - last, 100) / 1000) * (this.speed || Math.max(4, 0.8 * this.#playhead));
       last = now;
+      if (this.#playhead >= until) return this.seek(until);
       if (this.#playhead < this.end) this.#frame = requestAnimationFrame(tick);
       else this.#halt();
       this.onmove();
@@ -62,6 +74,19 @@ export class Playback {
     this.onmove();
   }
 
+  toggle() {
+    if (this.playing) this.seek(this.time);
+    else this.play();
+  }
+
+  back() {
+    this.seek(Math.ceil(this.time) - 1);
+  }
+
+  forward() {
+    this.seek(this.time < this.end ? this.time + 1 : 0);
+  }
+
   /** Someone who moves a slider wants to see whole paths, unless they paused on a step. */
   skipToEnd() {
     this.#halt();
@@ -69,20 +94,25 @@ export class Playback {
 
   #halt() {
     cancelAnimationFrame(this.#frame);
-    this.#playhead = null;
+    [this.#playhead, this.isWaiting] = [null, false];
   }
 }
 
-/** @param {import("./main.js").Context} context @returns {import("./main.js").Part} */
-export function playbackBar({ playback }) {
-  const toggle = iconButton("play", "Play", () =>
-    playback.playing ? playback.seek(playback.time) : playback.play(),
-  );
+/** The keys that move a playhead. @param {() => Playback | undefined} playback the one on screen */
+export const playbackKeys = (playback) => ({
+  play: ["Play or pause", () => playback()?.toggle()],
+  forward: ["One step of the picture forward", () => playback()?.forward()],
+  back: ["One step of the picture back", () => playback()?.back()],
+  first: ["To the picture's first step", () => playback()?.seek(0)],
+  last: ["To its end", () => playback()?.seek(Number.POSITIVE_INFINITY)],
+});
+
+/** @param {{playback: Playback}} context @param {string} [word] for a step @returns {Required<import("./context.js").Part>} */
+export function playbackBar({ playback }, word = "step") {
+  const toggle = iconButton("play", "Play", () => playback.toggle());
   toggle.classList.add("primary");
-  const back = iconButton("previous", "Step back", () => playback.seek(Math.ceil(playback.time) - 1));
-  const forward = iconButton("next", "Step forward", () =>
-    playback.seek(playback.time < playback.end ? playback.time + 1 : 0),
-  );
+  const back = iconButton("previous", "Step back", () => playback.back());
+  const forward = iconButton("next", "Step forward", () => playback.forward());
   const scrub = h("input", { type: "range", min: 0, step: 1, class: "grow", "aria-label": "Step shown" });
   scrub.addEventListener("input", () => playback.seek(scrub.valueAsNumber));
   const counter = h("span", { class: "counter" });
@@ -99,7 +129,7 @@ export function playbackBar({ playback }) {
     animate() {
       setIcon(toggle, ...(playback.playing ? ["pause", "Pause"] : ["play", "Play"]));
       scrub.value = Math.floor(playback.time);
-      setText(counter, `step ${Math.floor(playback.time)}`);
+      setText(counter, `${word} ${Math.floor(playback.time)}`);
     },
   };
 }

@@ -4,7 +4,7 @@ import { formatNumber, h, select } from "../shared/dom.js";
 import { swatch } from "../shared/markers.js";
 import { COSTS } from "./chart.js";
 
-/** @param {import("./main.js").Context} context */
+/** @param {import("./context.js").Context} context */
 function table({ session, theme }) {
   const { runs, scene } = session.picture;
   const cost = scene.view.against;
@@ -43,7 +43,7 @@ function table({ session, theme }) {
   return h("table", { "aria-label": "Ranking" }, h("thead", {}, head), h("tbody", {}, ...rows));
 }
 
-/** @param {import("./main.js").Context} context @returns {import("./comparison.js").Tab} */
+/** @param {import("./context.js").Context} context @returns {import("./comparison.js").Tab} */
 export function ranking(context) {
   const element = h("div", { class: "ranking" });
   const costs = select("Rank", COSTS, (against) => context.session.look({ against }));

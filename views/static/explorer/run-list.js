@@ -20,10 +20,8 @@ function settingsText(rule, values) {
   return [...rule.settings.filter(worthNaming).map(text), ...batchText(values)].join(", ");
 }
 
-/** @param {import("./main.js").Context} context @returns {import("./main.js").Part} */
-export function runList(context) {
-  const { session, playback } = context;
-  const list = h("ul");
+/** The heading, with what changes the line-up. @param {import("./context.js").Context} context */
+function lineUpBar({ session, playback, background }) {
   const adder = rulePicker("Add an optimizer", session.catalogue.rules, (name) => {
     const { scene } = session;
     adder.value = "";
@@ -33,6 +31,29 @@ export function runList(context) {
   });
   adder.prepend(h("option", { value: "", hidden: true }, "+ Add optimizer"));
   adder.value = "";
+  const tune = h(
+    "button",
+    { type: "button", title: "Find each method's best settings on this surface" },
+    "Tune",
+  );
+  tune.addEventListener("click", async () => {
+    if (tune.ariaBusy) return;
+    Object.assign(tune, { ariaBusy: "true", textContent: "Tuning…" });
+    playback.skipToEnd();
+    await session.tune(background);
+    Object.assign(tune, { ariaBusy: null, textContent: "Tune" });
+  });
+  return { element: h("div", { class: "row" }, h("h2", { class: "grow" }, "The race"), tune, adder), adder };
+}
+
+/**
+ * @param {import("./context.js").Context} context
+ * @param {{isFixed?: boolean}} [options] a fixed line-up takes no new run and loses none
+ * @returns {import("./context.js").Part}
+ */
+export function runList(context, { isFixed = false } = {}) {
+  const { session } = context;
+  const [list, bar] = [h("ul"), isFixed ? null : lineUpBar(context)];
 
   /** @param {number} index */
   function row(index) {
@@ -58,25 +79,12 @@ export function runList(context) {
         view.selected = Math.min(view.selected - (view.selected > index), optimizers.length - 1);
       }),
     );
-    const element = h("li", { style: `--accent: ${context.theme.runs[index]}` }, pick, remove);
+    const element = h("li", { style: `--accent: ${context.theme.runs[index]}` }, pick, bar && remove);
     return { element, pick, remove, title, settings, verdict };
   }
 
   let [rows, colours] = [[], null];
-  const tune = h(
-    "button",
-    { type: "button", title: "Find each method's best settings on this surface" },
-    "Tune",
-  );
-  tune.addEventListener("click", async () => {
-    if (tune.ariaBusy) return;
-    Object.assign(tune, { ariaBusy: "true", textContent: "Tuning…" });
-    playback.skipToEnd();
-    await session.tune(context.background);
-    Object.assign(tune, { ariaBusy: null, textContent: "Tune" });
-  });
-  const heading = h("div", { class: "row" }, h("h2", { class: "grow" }, "The race"), tune, adder);
-  const element = h("section", { class: "runs", "aria-label": "Runs" }, heading, list);
+  const element = h("section", { class: "runs", "aria-label": "Runs" }, bar?.element, list);
   return {
     element,
     render() {
@@ -84,16 +92,16 @@ export function runList(context) {
       if (rows.length !== runs.length || colours !== context.theme.runs) {
         [rows, colours] = [runs.map((_, index) => row(index)), context.theme.runs];
         list.replaceChildren(...rows.map((each) => each.element));
-        adder.disabled = runs.length >= session.catalogue.limits.runs;
+        if (bar) bar.adder.disabled = runs.length >= session.catalogue.limits.runs;
         element.classList.toggle("many", runs.length > 4);
       }
       for (const [index, { pick, remove, title, settings, verdict }] of rows.entries()) {
         const rule = session.rule(scene.optimizers[index].name);
         setText(title, rule.title);
         setText(settings, settingsText(rule, scene.optimizers[index].settings));
-        setText(verdict, runs[index].message);
-        pick.title = runs[index].message;
-        verdict.dataset.status = runs[index].status;
+        const { message = "", status = "" } = context.isVeiled ? {} : runs[index];
+        setText(verdict, message);
+        [pick.title, verdict.dataset.status] = [message, status];
         pick.ariaCurrent = String(index === scene.view.selected);
         remove.disabled = runs.length === 1;
       }

@@ -1,4 +1,4 @@
-/** The scene, the server's picture of it, and the link that holds it. */
+/** The scene, and the server's picture of it. */
 
 import { newestWins, Refusal, Socket } from "../shared/socket.js";
 import { browserToken } from "../shared/token.js";
@@ -41,10 +41,6 @@ import { browserToken } from "../shared/token.js";
 /** A step beyond any run, so that a race whose length changes need not be asked for twice. */
 export const THE_END = 1e9;
 
-const LAST_LINK = "errorscape.explorer";
-// Browsers refuse more than about three changes of address a second.
-const LINK_DELAY_MS = 350;
-
 /** What identifies the ground. @param {Scene} scene */
 export const surfaceOf = ({ surface, formula, residuals, domain, table, input, target }) => ({
   surface,
@@ -81,9 +77,6 @@ export class Session {
 
   #signal;
   #groundStep = THE_END;
-  #linkTimer = 0;
-  #linkWritten = 0;
-  #page = location.pathname;
 
   /**
    * @param {import("../shared/socket.js").Socket} socket
@@ -96,16 +89,14 @@ export class Session {
     this.#signal = signal;
   }
 
-  /** Open the address's scene, or the one left on another page. @returns {Promise<boolean>} true if neither */
-  async begin() {
-    const link = location.search || sessionStorage.getItem(LAST_LINK) || "";
+  /** Open a link's scene, or the first one if it has none. @param {string} link */
+  async begin(link) {
     const opened = this.socket.ask("open", { link }).catch((refusal) => {
       this.tell(refusal.message);
       return this.socket.ask("open");
     });
     this.catalogue = await this.socket.ask("catalogue");
     Object.assign(this, await opened);
-    return !link;
   }
 
   /** Give every run its best settings on this surface. @param {import("../shared/socket.js").Socket} background */
@@ -126,6 +117,12 @@ export class Session {
 
   get selected() {
     return this.scene.optimizers[this.scene.view.selected];
+  }
+
+  /** Take a scene whose picture was fetched ahead. @param {{scene: Scene, surface: any}} opened @param {any} reply to "draw" */
+  adopt({ scene, surface }, reply) {
+    Object.assign(this, structuredClone({ scene, surface }));
+    [this.picture, this.ground] = [{ ...reply, scene }, reply.ground];
   }
 
   /** Change the scene in a way that is sure to be valid, as a slider does. @param {(scene: Scene) => void} change */
@@ -182,16 +179,5 @@ export class Session {
       return this.tell(error.message);
     }
     this.onchange();
-    this.#rememberLink();
   });
-
-  #rememberLink() {
-    clearTimeout(this.#linkTimer);
-    const write = () => {
-      this.#linkWritten = performance.now();
-      sessionStorage.setItem(LAST_LINK, this.picture.link);
-      if (location.pathname === this.#page) history.replaceState(history.state, "", `?${this.picture.link}`);
-    };
-    this.#linkTimer = setTimeout(write, this.#linkWritten + LINK_DELAY_MS - performance.now());
-  }
 }

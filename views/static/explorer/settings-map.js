@@ -30,7 +30,26 @@ function valueAt({ range: [low, high], log }, share) {
   return Number((log ? low * (high / low) ** at : low + at * (high - low)).toPrecision(3));
 }
 
-/** @param {import("./main.js").Context} context @returns {import("./comparison.js").Tab} */
+/**
+ * The settings that can be mapped, and the two that are.
+ * @param {any} rule @param {Record<string, any>} values @param {Record<string, any>} view
+ */
+export function mappable(rule, values, { map_x: wantedX, map_y: wantedY }) {
+  const settings = rule.settings
+    .filter(({ kind }) => kind === "number" || kind === "whole")
+    .filter(
+      ({ key, only_with }) => key !== "starts" && (!only_with || only_with[1].includes(values[only_with[0]])),
+    );
+  const x = settings.find(({ key }) => key === wantedX) ?? settings[0];
+  const others = settings.filter((setting) => setting !== x);
+  const y =
+    wantedY === ""
+      ? null
+      : (others.find(({ key }) => key === wantedY) ?? others.find(({ advanced }) => !advanced));
+  return { settings, others, x: x?.key, y: y?.key ?? null };
+}
+
+/** @param {import("./context.js").Context} context @returns {import("./comparison.js").Tab} */
 export function settingsMap(context) {
   const { session, playback, signal } = context;
   const margin = { l: 3.5, r: 0.8, t: 0.3, b: 3.1 };
@@ -153,32 +172,13 @@ export function settingsMap(context) {
   });
   plot.area.addEventListener("pointermove", choose);
 
-  /** The settings that can be mapped, and the two that are. */
-  function choices() {
-    const { name, settings: values } = session.selected;
-    const { map_x: wantedX, map_y: wantedY } = session.scene.view;
-    const settings = session
-      .rule(name)
-      .settings.filter(({ kind }) => kind === "number" || kind === "whole")
-      .filter(
-        ({ key, only_with }) =>
-          key !== "starts" && (!only_with || only_with[1].includes(values[only_with[0]])),
-      );
-    const x = settings.find(({ key }) => key === wantedX) ?? settings[0];
-    const others = settings.filter((setting) => setting !== x);
-    const y =
-      wantedY === ""
-        ? null
-        : (others.find(({ key }) => key === wantedY) ?? others.find(({ advanced }) => !advanced));
-    return { settings, others, x: x?.key, y: y?.key ?? null };
-  }
-
   let offered = "";
   return {
     element: h("div", { class: "settings-map" }, message, plot.element, key),
     options: menus,
     render() {
-      const { settings, others, x, y } = choices();
+      const { name, settings: values } = session.selected;
+      const { settings, others, x, y } = mappable(session.rule(name), values, session.scene.view);
       if (offered !== JSON.stringify([settings, x])) {
         offered = JSON.stringify([settings, x]);
         const option = (setting) => h("option", { value: setting.key }, labelOf(setting));

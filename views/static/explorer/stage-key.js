@@ -13,7 +13,7 @@ function rangeText(levels) {
   return `${formatNumber(Math.abs(low) < 1e-3 * (high - low) ? 0 : low, digits)} to ${formatNumber(high, digits)}`;
 }
 
-/** @param {import("./main.js").Context} context @returns {Required<import("./main.js").Part>} */
+/** @param {import("./context.js").Context} context @returns {Required<import("./context.js").Part>} */
 export function stageKey(context) {
   const { session, playback } = context;
   const [element, gauge] = [h("div", { class: "key" }), h("b", { class: "gauge" })];

@@ -11,8 +11,12 @@ import { stageKey } from "./stage-key.js";
 
 const MODES = { contours: "Contours", "3d": "3-D", basins: "Basins" };
 
-/** @param {import("./main.js").Context} context @returns {import("./main.js").Part} */
-export function stage(context) {
+/**
+ * @param {import("./context.js").Context} context
+ * @param {...HTMLElement} extras for the end of the toolbar
+ * @returns {import("./context.js").Part & {frameFor: (opened: any) => import("./session.js").Frame}}
+ */
+export function stage(context, ...extras) {
   const { session, playback } = context;
   const [contours, landscape] = [new ContourMap(context, paint), new Landscape(context, paint)];
   const basins = [new BasinMap(context, paint), new BasinMap(context, paint)];
@@ -37,7 +41,8 @@ export function stage(context) {
       view.paintGround();
       const [pen, { project }] = [view.pen(), view];
       const runs = view instanceof BasinMap ? only(picture.runs, view.run) : picture.runs;
-      const isExplained = view === contours && !playback.playing && !!picture.explanation;
+      const isExplained =
+        view === contours && !playback.playing && !context.isVeiled && !!picture.explanation;
       if (view !== landscape && runs.some((run) => run.is_fenced))
         drawDomain(pen, session.surface.domain, project);
       const box = session.surface.data?.starting_box;
@@ -45,7 +50,7 @@ export function stage(context) {
       for (const [index, run] of runs.entries()) {
         for (const flock of run.flocks ?? []) drawFlock(pen, flock, index, project, playback.time);
       }
-      const paths = drawPaths(pen, runs, project, playback.time, isExplained);
+      const paths = drawPaths(pen, runs, project, playback.time, isExplained, !context.isVeiled);
       drawMinima(pen, ground.minima, project);
       drawStart(pen, project(...picture.scene.start));
       if (isExplained) drawExplanation(pen, session, project);
@@ -90,11 +95,14 @@ export function stage(context) {
     modes.element,
     h("span", { class: "grow" }, beside),
     ...tools,
+    ...extras,
   );
   const pictures = h("div", { class: "pictures" }, ...views.map((view) => view.element));
   return {
     element: h("div", { class: "stage" }, toolbar, key.element, pictures),
+    frameFor: (opened) => (opened.scene.view.mode === "3d" ? landscape : contours).frame(opened),
     render() {
+      for (const view of [contours, ...basins]) view.offerGestures(context.allows("start"));
       const { view, optimizers } = session.picture.scene;
       modes.set(view.mode);
       pan.disabled = view.mode === "3d";

@@ -7,7 +7,7 @@ import { Plot } from "../shared/plot.js";
 import { newestWins, Refusal } from "../shared/socket.js";
 import { alone } from "./map-feed.js";
 
-/** @param {import("./main.js").Context} context @returns {import("./comparison.js").Tab} */
+/** @param {import("./context.js").Context} context @returns {import("./comparison.js").Tab} */
 export function successChart(context) {
   const { session, background, signal } = context;
   const margin = { l: 3.3, r: 1.3, t: 0.6, b: 3.1 };

@@ -6,7 +6,7 @@ import { uploadPanel } from "../shared/upload.js";
 
 const MODELS = { "linear-neuron": "Linear neuron", "sigmoid-neuron": "Sigmoid neuron" };
 
-/** @param {import("./main.js").Context} context @param {() => Record<string, any>} view for the new scene */
+/** @param {import("./context.js").Context} context @param {() => Record<string, any>} view for the new scene */
 export function tableForm({ session }, view) {
   /** @type {import("../shared/upload.js").Upload} */
   let upload;

@@ -82,6 +82,16 @@ export class Plot {
     });
   }
 
+  /** Whether the area takes the pointer and keys, or is only a picture. @param {boolean} isLive @param {string} label */
+  setLive(isLive, label) {
+    const role = isLive ? "application" : "img";
+    if (this.area.role === role && this.area.style.pointerEvents) return;
+    Object.assign(this.area, { role, ariaLabel: label });
+    this.area.style.pointerEvents = isLive ? "auto" : "none";
+    if (isLive) this.area.tabIndex = 0;
+    else this.area.removeAttribute("tabindex");
+  }
+
   /** Fit the canvases to the area. */
   measure() {
     const { clientWidth: width, clientHeight: height } = this.area;

@@ -48,6 +48,13 @@ export function onThemeChange(root, listener) {
   root.addEventListener("transitionend", (event) => event.target === root && listener());
 }
 
+/** A new theme, or a new size of window and so of text. @param {HTMLElement} root @param {AbortSignal} signal @param {(theme: Theme) => void} listener */
+export function onRestyle(root, signal, listener) {
+  const restyle = () => listener(themeOf(root));
+  onThemeChange(root, restyle);
+  addEventListener("resize", restyle, { signal });
+}
+
 /** @param {Theme} theme @param {number} height 0 for the lowest ground and 1 for the highest */
 export function groundColour({ ground: [low, high] }, height) {
   return `rgb(${low.map((from, i) => Math.round(from + height * (high[i] - from))).join()})`;

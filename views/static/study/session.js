@@ -40,9 +40,13 @@ export class Session {
     return this.source === "rerun" ? this.rerun : this.opening.shipped[this.source];
   }
 
-  async begin() {
+  async loadShipped() {
     this.opening = await this.#socket.ask("study opening");
     for (const row of this.shown.rows) if (!row.is_ours) this.drawn.add(row.key);
+  }
+
+  async begin() {
+    await this.loadShipped();
     await this.act("watch");
     if (this.rerun) this.source = "rerun";
   }
