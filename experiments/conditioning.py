@@ -1,6 +1,7 @@
 """How narrow a surface's lowest valley is."""
 
 import math
+from functools import lru_cache
 
 import numpy as np
 
@@ -8,6 +9,7 @@ from ..surfaces import Surface, survey
 from ..surfaces.suggestions import FINE, differences
 
 
+@lru_cache(maxsize=256)
 def condition_number(surface: Surface) -> float | None:
     """The Hessian's largest eigenvalue over its least, at the lowest minimum. None where there is none."""
     scale = survey(surface)

@@ -1,9 +1,9 @@
 """What a run was doing as it ended, judged from its last steps alone."""
 
-from functools import cached_property
 
 import numpy as np
 
+from ..caching import cached_property
 from ..optimizers import Descent
 from ..surfaces import Domain
 

@@ -26,9 +26,15 @@ def problem_on(surface: Surface) -> Problem:
 
 def rule_for(surface: Surface, name: str, settings: Mapping[str, object]) -> Rule:
     """A rule with the given settings. Its η, unless given, is the one that the surface suggests."""
+    # As text, which is how a setting reads its value: True and 1 are equal, but only one is a number.
+    return _rule_for(surface, name, tuple((key, str(value)) for key, value in settings.items()))
+
+
+@lru_cache(maxsize=1024)
+def _rule_for(surface: Surface, name: str, settings: tuple[tuple[str, str], ...]) -> Rule:
     kind = find_rule(name)
     eta = surface.step_sizes.get(name, surface.step_sizes.get(kind.eta_like))
-    return kind().adjusted({"eta": eta} if eta else {}).adjusted(settings)
+    return kind().adjusted({"eta": eta} if eta else {}).adjusted(dict(settings))
 
 
 def finisher_for(rule: Rule | type[Rule], surface: Surface) -> Rule | None:

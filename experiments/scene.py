@@ -1,12 +1,12 @@
 """The scene: what the socket takes, a link holds and the command line builds."""
 
 import math
-from functools import cached_property
 from pathlib import Path
 from typing import Annotated, Any, Literal, Self
 
 from pydantic import BaseModel, BeforeValidator, ConfigDict, Field, InstanceOf, model_validator
 
+from ..caching import cached_property
 from ..errors import InputError, quoted
 from ..optimizers import GlobalRule, Limits, Rule
 from ..optimizers.chance import MAX_SEED

@@ -37,7 +37,3 @@ def success_curve(scene: Scene, rule: Rule, each: Callable[..., Iterable[float]]
         return sum(found_lowest(descent, surface) for descent in descents) / SEEDS
 
     return SuccessCurve(budgets, np.array(list(each(rate, map(int, budgets)))), SEEDS)
-
-
-def success_curves(scene: Scene) -> list[SuccessCurve]:
-    return [success_curve(scene, rule) for rule in scene.rules]

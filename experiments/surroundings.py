@@ -1,10 +1,10 @@
 """What the ground is like where a run ended, judged from its curvature and from E on rings about it."""
 
-from functools import cached_property
 from typing import Literal
 
 import numpy as np
 
+from ..caching import cached_property
 from ..optimizers import Descent
 from ..surfaces import Surface, errors_at
 

@@ -11,10 +11,13 @@ import numpy as np
 from ..errors import InputError, quoted
 from ..networks.table import Table, open_table
 from ..networks.table_columns import Column
+from ..pace import give_way
 from ..surfaces import DataSurface
 from ..surfaces.cases import MAX_ROWS, Points
 from ..surfaces.neurons import Neuron
 from .points import LARGEST
+
+SECONDS_A_ROW = 2e-8  # roughly, to pick a table's points
 
 TableFinder = Callable[[str], Table]
 
@@ -55,6 +58,7 @@ def find_table(name: Path | str) -> Table:
 def table_points(table: Table, input_name: str, target_name: str, surface: DataSurface) -> TablePoints:
     if not isinstance(surface, Neuron):
         raise InputError(f"{surface.name} cannot take a table. Choose linear-neuron or sigmoid-neuron.")
+    give_way(SECONDS_A_ROW * len(table.lines))
     given, wanted = table.column(input_name), table.column(target_name)
     for column in (given, wanted):
         column.require_clear()

@@ -1,10 +1,10 @@
 """Say how a run ended. docs/verdicts.md lists the tests; all are relative to the surface's own scale."""
 
-from functools import cached_property
 from typing import NamedTuple
 
 import numpy as np
 
+from ..caching import cached_property
 from ..optimizers import Descent, Stop
 from ..surfaces import Minimum, Surface, survey
 from ..wording import counted, point_text

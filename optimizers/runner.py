@@ -3,8 +3,8 @@
 import math
 from collections.abc import Callable
 from dataclasses import dataclass
-from functools import lru_cache
-from typing import Any, NamedTuple
+from time import thread_time
+from typing import Any
 
 import jax
 import jax.numpy as jnp
@@ -13,8 +13,10 @@ from jax import Array, lax
 from jax.flatten_util import ravel_pytree
 from jax.tree_util import PyTreeDef
 
+from ..caching import compiled_once
 from ..compiling import as_one_kernel, in_float64
 from ..errors import InputError
+from ..pace import give_way
 from . import exploring, stepping
 from .batches import in_batches
 from .exploring import GlobalRule
@@ -66,7 +68,8 @@ class Descent:
         return {name: self[name][step] for name in self.columns}
 
 
-class Loop(NamedTuple):
+@dataclass
+class Loop:
     """It takes a flat Run and then the run's settings. It returns the Run, and then a page of rows.
 
     One array goes in and one comes out, because each further one costs as much as dozens of steps.
@@ -76,9 +79,17 @@ class Loop(NamedTuple):
     not_begun: list[float]
     columns: Columns
     width: int
+    page_seconds: float = 0.0  # what the last page took, as a guess at the next
+
+    def next_page(self, numbers: list[float]) -> np.ndarray:
+        give_way(self.page_seconds)
+        began = thread_time()
+        page = np.asarray(self.fill_page(np.array(numbers, float)))
+        self.page_seconds = thread_time() - began
+        return page
 
 
-@lru_cache(maxsize=256)
+@compiled_once(kept=256)
 def _compile(structure: PyTreeDef) -> Loop:
     @jax.jit(inline=True)
     def first_run(settings: Array) -> Run:
@@ -140,15 +151,16 @@ def descend(
     limits = Limits(int(min(steps, budget)), budget, seed)
     stepper = in_batches(with_noise(rule, seed), rule, seed)
     settings, structure = jax.tree.flatten((stepper, problem, tuple(start), limits))
-    fill_page, run, columns, width = _compile(structure)
+    loop = _compile(structure)
+    run, width = loop.not_begun, loop.width
     pages, points, stop = [], 0, 0
     while points <= limits.steps and run[2] <= budget and not stop:
         if points * width > MAX_RECORD:
             raise InputError(
                 f"{rule.title} can record about {points:,} steps. Choose fewer steps or a smaller budget."
             )
-        page = np.asarray(fill_page(np.array(run + settings, float)))
+        page = loop.next_page(run + settings)
         run, rows = page[: len(run)].tolist(), page[len(run) :]
         pages.append(rows[: (int(run[0]) - points) * width])
         points, stop = int(run[0]), int(run[1])
-    return Descent(np.concatenate(pages).reshape(points, width), columns, Stop(stop), rule.dead_end)
+    return Descent(np.concatenate(pages).reshape(points, width), loop.columns, Stop(stop), rule.dead_end)

@@ -2,7 +2,6 @@
 
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import replace
-from functools import lru_cache
 from typing import Any, NamedTuple
 
 import jax
@@ -12,6 +11,7 @@ from jax import Array, lax
 from jax.tree_util import PyTreeDef
 from jax.typing import ArrayLike
 
+from ..caching import compiled_once
 from ..compiling import as_one_kernel, in_float64
 from .ends import End, Pair, Peaks, error_and_gradient, hessian, leg_by_leg
 from .lanes import LANES, fits_lanes, follow_lanes
@@ -65,7 +65,7 @@ def _follow_one(rule: Rule, problem: Problem, start: Pair, legs: Array) -> tuple
     return jax.tree.map(lambda entry: entry[..., None], (end, peaks))
 
 
-@lru_cache(maxsize=256)
+@compiled_once(kept=256)
 def _compile(structure: PyTreeDef, in_lanes: tuple[bool, ...], width: int, leg_count: int) -> Kernel:
     """`in_lanes` says which of the structure's numbers differ between the lanes of a tile."""
 

@@ -1,43 +1,92 @@
-"""From a request's text to its reply's bytes."""
+"""From a request's text to its reply's bytes, by the quickest way that holds nobody else up."""
 
 import logging
+from contextlib import AbstractContextManager
 from functools import partial
+from time import monotonic
 from typing import Any
 
+from anyio import CapacityLimiter, to_thread
 from pydantic_core import from_json
-from starlette.concurrency import run_in_threadpool
 
 from ..errors import InputError
 from ..experiments.table_points import tables_from
+from ..pace import paced
 from . import uploads
 from .handlers import HANDLERS
+from .turns import AtOnce, NeedsATurn, Unhurried, as_slider, slider_load
 from .wire import encode
 
 MAX_REQUEST_CHARACTERS = 64_000
+MAX_THREADS = 500  # nearly all of them wait for a turn, and a full hall has two sockets a seat
+
+Request = dict[str, Any]
+
+_threads = CapacityLimiter(MAX_THREADS)
+_last_request = monotonic()
 
 
-def _handle(text: str) -> dict[str, Any]:
+def seconds_since_a_request() -> float:
+    return monotonic() - _last_request
+
+
+def _read(text: str) -> Request:
     if len(text) > MAX_REQUEST_CHARACTERS:
         raise InputError(f"That is too long to send: the limit is {MAX_REQUEST_CHARACTERS:,} characters.")
     try:
-        request = from_json(text)
-        handler = HANDLERS[request.pop("ask")]
-    except (ValueError, KeyError, TypeError, AttributeError):
-        raise InputError("The server could not read that request. Reload the page.") from None
-    with tables_from(partial(uploads.table_of, str(request.pop("browser", "")))):
-        return handler(request)
+        if (request := from_json(text))["ask"] in HANDLERS:
+            return dict(request)
+    except (ValueError, KeyError, TypeError):
+        pass
+    raise InputError("The server could not read that request. Reload the page.")
 
 
-def answer(text: str) -> bytes:
+def _refusal(error: InputError) -> bytes:
+    return encode({"error": str(error), "details": vars(error)})
+
+
+def _answer(request: Request, pace: AbstractContextManager[Any]) -> bytes:
+    fields = dict(request)
+    handler, browser = HANDLERS[fields.pop("ask")], str(fields.pop("browser", ""))
     try:
-        return encode(_handle(text))
+        with pace, tables_from(partial(uploads.table_of, browser)):
+            return encode(handler(fields))
     except InputError as error:
-        return encode({"error": str(error), "details": vars(error)})
+        return _refusal(error)
     except Exception:
         logging.getLogger(__name__).exception("A request failed")
         return encode({"error": "Something went wrong on the server. Its log has the details."})
 
 
+def answer(text: str) -> bytes:
+    """On this thread, however long it takes."""
+    try:
+        return _answer(_read(text), paced(Unhurried()))
+    except InputError as error:
+        return _refusal(error)
+
+
+def _comes_often(request: Request) -> bool:
+    """These change nothing on the server, so they can be broken off and begun again."""
+    return request["ask"] == "draw" or (request["ask"], request.get("action")) == ("training", "watch")
+
+
 async def reply_to(text: str) -> bytes:
     """Handlers run in the caller's context, which says who is asking and whose compilations these are."""
-    return await run_in_threadpool(answer, text)
+    global _last_request
+    _last_request = monotonic()
+    try:
+        request = _read(text)
+    except InputError as error:
+        return _refusal(error)
+    if not _comes_often(request):
+        return await to_thread.run_sync(_answer, request, paced(Unhurried()), limiter=_threads)
+    # Handing a millisecond's work to a thread would cost nearly as much as doing it.
+    at_once = AtOnce()
+    try:
+        return _answer(request, paced(at_once))
+    except NeedsATurn:
+        pass
+    finally:
+        slider_load.add(at_once.seconds)
+    return await to_thread.run_sync(_answer, request, as_slider(), limiter=_threads)

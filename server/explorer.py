@@ -4,23 +4,22 @@ from dataclasses import asdict
 from functools import cache
 from typing import Annotated, Any
 
-import numpy as np
 from pydantic import Field
 
 from ..errors import InputError, validated
 from ..experiments import progress
-from ..experiments.flocks import flocks, gauge
 from ..experiments.inspector import explain
 from ..experiments.link import from_link, to_link
 from ..experiments.problems import obstacle
 from ..experiments.race import Run, run_in
 from ..experiments.scene import MAX_RUNS, Box, Part, Scene
 from ..experiments.stability import stability_limit
-from ..optimizers import RULES, GlobalRule
+from ..optimizers import RULES
 from ..scaling import SCALINGS
 from ..surfaces import SURFACES, DataSurface, Domain, Surface
 from .data_sheet import data_sheet, describe_data
 from .describe import describe, describe_rule, describe_schedules, typeset
+from .drawn_runs import Drawn, drawn, recall_or_run
 from .ground import deforms, ground
 
 MAX_PAGE_STEPS = 10_000
@@ -79,14 +78,12 @@ def draw(request: dict[str, Any]) -> dict[str, Any]:
     drawing = validated(Drawing, request)
     scene = within_limits(drawing.scene)
     surface, view = scene.ground, scene.view
-    obstacles = [obstacle(rule, surface) for rule in scene.rules]
-    runs = [
-        None if reason else run_in(scene, rule) for rule, reason in zip(scene.rules, obstacles, strict=True)
-    ]
+    place = min(view.selected, len(scene.rules) - 1)
+    selected = None if obstacle(scene.rules[place], surface) else run_in(scene, scene.rules[place])
     shown = [
-        _run(run, scene) if run else _absent(reason) for run, reason in zip(runs, obstacles, strict=True)
+        drawn(selected, scene) if selected and other == place else recall_or_run(scene, rule)
+        for other, rule in enumerate(scene.rules)
     ]
-    selected = runs[min(view.selected, len(runs) - 1)]
     return {
         "link": to_link(scene),
         "runs": shown,
@@ -100,29 +97,7 @@ def draw(request: dict[str, Any]) -> dict[str, Any]:
     }
 
 
-def _run(run: Run, scene: Scene) -> dict[str, Any]:
-    return {
-        "status": run.status,
-        "message": run.message,
-        "steps": run.steps,
-        "evaluations": run.evaluations,
-        "is_global": bool(run.verdict.minimum and run.verdict.minimum.is_global),
-        "is_fenced": isinstance(run.rule, GlobalRule) and run.rule.stays_inside,
-        "flocks": [vars(flock) for flock in flocks(run, scene.ground)],
-        "gauge": gauge(run),
-        "path": run.path,
-        "loss": run.loss,
-        "measured": progress.measured(run, scene.ground, scene.view.measure),
-        "spent": run.descent["evaluations"][: run.steps + 1] if scene.view.against == "evaluations" else None,
-    }
-
-
-def _absent(reason: str | None) -> dict[str, Any]:
-    nothing = dict.fromkeys(("path", "loss", "measured"), np.empty(0))
-    return {"status": "unavailable", "message": reason, "steps": 0, "evaluations": 0, **nothing}
-
-
-def _axes(runs: list[dict[str, Any]], scene: Scene) -> dict[str, Any]:
+def _axes(runs: list[Drawn], scene: Scene) -> dict[str, Any]:
     steady = [run for run in runs if run["status"] not in ("diverged", "unavailable")]
     against = scene.view.against
     reached = [run[against] for run in steady]
@@ -139,10 +114,3 @@ def _explanation(run: Run, surface: Surface, step: int | None) -> dict[str, Any]
         return None
     explanation = explain(run, surface, step)
     return {**asdict(explanation), "step": step, "lines": [typeset(line) for line in explanation.lines]}
-
-
-def warm_up() -> None:
-    """Compile the opening scene while the browser is still loading the page."""
-    _catalogue()
-    scene = Scene().completed()
-    draw({"scene": scene.model_dump(), "frame": scene.ground.domain})

@@ -6,8 +6,11 @@ from ..experiments import contours
 from ..experiments.race import Run
 from ..experiments.scene import Scene
 from ..experiments.seen import batch_at, seen_heights, seen_key, seen_minima, seen_title
+from ..pace import give_way
 from ..surfaces import DataSurface, Domain, Surface, heights, survey
 from ..surfaces.sampling import GRID
+
+TRACING_SECONDS = 0.01  # roughly, for one ground's contours
 
 
 def deforms(run: Run | None) -> bool:
@@ -34,6 +37,7 @@ def ground(
     if key == held:
         return None
     window.check()
+    give_way(TRACING_SECONDS)
     seen = run and seen_heights(run, surface, window, step)
     relief = contours.relief_of(*(seen or heights(surface, window, _grid_for(surface))))
     # A batch's valley is best seen against the minima of E itself.

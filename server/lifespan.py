@@ -1,14 +1,18 @@
 """What happens as the server starts and stops."""
 
 import gc
+import sys
 from collections.abc import AsyncIterator
-from concurrent.futures import ThreadPoolExecutor
 from contextlib import asynccontextmanager
+from threading import Event, Thread
 
 import jax
 from streamlit import net_util
 
-from . import assets, explorer, small_networks, training
+from . import training
+from .warming import warm_up
+
+SWITCH_SECONDS = 0.0003
 
 
 def stay_offline() -> None:
@@ -23,9 +27,10 @@ async def lifespan(app: object) -> AsyncIterator[None]:
     jax.config.update("jax_cpu_enable_async_dispatch", False)
     # The libraries' objects live for good, so collections need not visit them.
     gc.freeze()
-    warming = ThreadPoolExecutor(1, "warm-up")
-    for job in (explorer.warm_up, assets.warm_up, training.warm_up, small_networks.warm_up):
-        warming.submit(job)
+    # Whenever a slider's work lets go of the interpreter, a thread that is compiling keeps it for this long.
+    sys.setswitchinterval(SWITCH_SECONDS)
+    stop = Event()
+    Thread(target=warm_up, args=(stop,), name="warm-up").start()
     yield
-    warming.shutdown(cancel_futures=True)
+    stop.set()
     training.shut_down()

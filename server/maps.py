@@ -15,11 +15,11 @@ from ..experiments.success import success_curve
 from ..optimizers import Rule
 from ..optimizers.lanes import LANES, fits_lanes
 from .explorer import within_limits
-from .turns import Dropped, Job, drop_jobs_of, job_for
+from .map_jobs import Dropped, MapJob, drop_jobs_of, job_for
+from .turns import in_background
 
 TRIAL_SIZE = 8
 SECONDS_AT_FULL_SIZE = 1.5  # a smaller map, which is meant to follow a hand, gets its share by area
-COMPILING_SECONDS = 0.1  # a trial this slow may only have been compiling
 SECOND_LOOKS = 24
 
 Client = Annotated[str, Field(max_length=100)]
@@ -56,7 +56,7 @@ class BasinMapping(Mapping):
     frame: Box | None = None
 
 
-def _effort(job: Job) -> Effort:
+def _effort(job: MapJob) -> Effort:
     return Effort(job.in_turns, job.in_turns, SECOND_LOOKS)
 
 
@@ -65,16 +65,14 @@ def _in_good_time(draw: Callable[[int, Effort], AMap], asked: Mapping, keys: lis
     dimensions = len(keys) or 2
     require_affordable(asked.size**dimensions, asked.scene.step_limit)
     allowed = SECONDS_AT_FULL_SIZE * min(1, max(asked.size / SIZE, 0.25)) ** 2
-    with job_for(asked.client) as job:
+    with job_for(asked.client) as job, in_background() as turns:
         in_lanes = fits_lanes(asked.rule) and sweep_steps(asked.scene, asked.rule, keys)
         size, least = asked.size, LANES // 2 if in_lanes else TRIAL_SIZE
+        before = turns.seconds
         if size > least:
-            trial = Effort(job.in_turns, job.in_turns, second_looks=0)
-            draw(least, trial)
-            if job.seconds > COMPILING_SECONDS:
-                job.seconds = 0
-                draw(least, trial)
-        while size > least and job.seconds * (size / least) ** dimensions > allowed:
+            draw(least, Effort(job.in_turns, job.in_turns, second_looks=0))
+        trial_seconds = turns.seconds - before
+        while size > least and trial_seconds * (size / least) ** dimensions > allowed:
             size = max(least, size // 2)
         return draw(size, _effort(job))
 
@@ -126,14 +124,14 @@ def basin_map(request: dict[str, Any]) -> dict[str, Any]:
 @_unless_dropped
 def tune(request: dict[str, Any]) -> dict[str, Any]:
     asked = validated(Work, request)
-    with job_for(asked.client) as job:
+    with job_for(asked.client) as job, in_background():
         scene, report = tune_scene(within_limits(asked.scene), _effort(job))
     return {"scene": scene.model_dump(), "report": report}
 
 
 def success(request: dict[str, Any]) -> dict[str, Any]:
     asked = validated(Mapping, request)
-    with job_for(None) as job:
+    with job_for(None) as job, in_background():
         return success_curve(asked.scene, asked.rule, job.in_turns)._asdict()
 
 

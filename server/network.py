@@ -18,16 +18,14 @@ from ..networks import Network
 from ..networks.drawing import image_of
 from ..surfaces import Domain
 from .finished_runs import with_weights
-from .slices import Report, Slices, Work
-from .small_networks import Owner
+from .slices import Owner, Report, Work, slices
+from .slices import go_on as go_on
 from .uploads import Token
 
 DRAWN_SIDE = 129  # points along each side of the grid that the contours follow
 VECTORS_HELD = 6  # a plane's end and two directions, in NumPy and in JAX
 
 Coordinate = Annotated[float, Field(ge=-1e9, le=1e9)]
-
-_slices = Slices()
 
 
 class Cut(Owner):
@@ -55,12 +53,7 @@ def read_drawing(request: dict[str, Any]) -> dict[str, Any]:
 
 def start(request: dict[str, Any]) -> Report:
     cut = validated(Cut, request)
-    return _slices.start((cut.token, cut.tab), lambda: _plan(cut))
-
-
-def go_on(request: dict[str, Any]) -> Report:
-    owner = validated(Owner, request)
-    return _slices.go_on((owner.token, owner.tab))
+    return slices.start(cut.key, lambda: _plan(cut))
 
 
 def _plan(cut: Cut) -> Work:

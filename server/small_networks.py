@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 from typing import Any, Literal
 
-from pydantic import BaseModel, ConfigDict, Field
+from pydantic import Field
 
 from ..errors import InputError, validated
 from ..experiments.fitting.costs import measure_costs
@@ -18,8 +18,9 @@ from ..networks.toys import TOYS
 from ..optimizers import RULES, Rule
 from ..scaling import SCALINGS
 from .describe import describe_rule
-from .slices import Report, Slices, Work
-from .uploads import Token, table_of
+from .slices import Owner, Report, Work, slices
+from .slices import go_on as go_on
+from .uploads import table_of
 
 MAX_RACERS = 8
 MAX_SEEDS = 100
@@ -29,15 +30,6 @@ TABLE_GOAL = 0.02
 PAGE_ROOM = Room(memory=250e6, operations=6e10, way_out=", or use the command line")
 OPENING_DATA = "circles"
 OPENING = FitRecipe(loss="squared", optimizers=("gd", "adam", "bfgs", "lm"))
-
-_slices = Slices()
-
-
-class Owner(BaseModel):
-    model_config = ConfigDict(extra="forbid")
-
-    token: Token
-    tab: str = Field(max_length=64)
 
 
 class Order(Owner):
@@ -82,12 +74,7 @@ def _describe(kind: type[Rule]) -> dict[str, Any]:
 
 def start(request: dict[str, Any]) -> Report:
     order = validated(Order, request)
-    return _slices.start((order.token, order.tab), lambda: _plan(order))
-
-
-def go_on(request: dict[str, Any]) -> Report:
-    owner = validated(Owner, request)
-    return _slices.go_on((owner.token, owner.tab))
+    return slices.start(order.key, lambda: _plan(order))
 
 
 def _plan(order: Order) -> Work:

@@ -1,62 +1,157 @@
-"""Maps take turns at one worker, a slice at a time, so that however many are wanted no slider waits."""
+"""Who may compute when. The more time a request has had, the longer it can wait.
 
-import threading
-import time
-from collections.abc import Callable, Iterable, Iterator
-from concurrent.futures import ThreadPoolExecutor
-from contextlib import contextmanager
-from dataclasses import dataclass
-from typing import Any
+1. `AtOnce`: on the event loop, for a few milliseconds. Most moves of a slider end here.
+2. `as_slider`: on a thread, one request at a time, for as long as new contours take.
+3. `in_background`: heavy scenes, maps, exports and small networks take short turns, and rest between them
+   while the sliders are busy.
 
-from ..errors import InputError
+Compilations have a queue of their own, and a request gives up its turn while it is in that one.
+"""
 
-# Each waiting job holds one of the 40 threads that also answer the sliders.
-MAX_JOBS = 16
+import math
+from collections import deque
+from collections.abc import Iterator
+from contextlib import AbstractContextManager, contextmanager
+from threading import Event, Lock
+from time import perf_counter, sleep, thread_time
 
-_worker = ThreadPoolExecutor(1, "map")
-_jobs: list["Job"] = []
-_jobs_lock = threading.Lock()
+from ..pace import Pace, paced
 
-
-class Dropped(Exception):
-    """The page no longer wants the job's result."""
-
-
-@dataclass(eq=False)
-class Job:
-    client: str | None
-    is_dropped: bool = False
-    seconds: float = 0.0  # spent on its slices, without the waits between them
-
-    def in_turns(self, work: Callable[[Any], Any], slices: Iterable[Any]) -> Iterator[Any]:
-        """Like `map`, but each slice joins the worker's queue behind those of other jobs."""
-
-        def timed(part: Any) -> Any:
-            if self.is_dropped:
-                raise Dropped
-            began = time.perf_counter()
-            result = work(part)
-            self.seconds += time.perf_counter() - began
-            return result
-
-        return (_worker.submit(timed, part).result() for part in slices)
+AT_ONCE_SECONDS = 0.005
+SLIDER_SECONDS = 0.06
+TURN_SECONDS = 0.02
+LIGHT_LOAD = 0.15  # about the share of a core that one hand on a slider can take
+REST_FACTOR = 10  # with sliders taking half a core, background work rests 3.5 times as long as it ran
+LONGEST_REST = 0.5  # seconds
 
 
-@contextmanager
-def job_for(client: str | None) -> Iterator[Job]:
-    job = Job(client)
-    with _jobs_lock:
-        if len(_jobs) >= MAX_JOBS:
-            raise InputError("The server is busy with other people's maps. Try again in a moment.")
-        _jobs.append(job)
-    try:
-        yield job
-    finally:
-        with _jobs_lock:
-            _jobs.remove(job)
+class NeedsATurn(BaseException):
+    """The request must start again on a thread. It is no `Exception`, so that no handler swallows it."""
 
 
-def drop_jobs_of(client: str) -> None:
-    with _jobs_lock:
-        for job in _jobs:
-            job.is_dropped |= job.client == client
+class Queue:
+    """A lock that goes to threads in the order in which they asked, which `threading.Lock` does not."""
+
+    def __init__(self) -> None:
+        self._line: deque[Event] = deque()  # the first has the turn
+        self._lock = Lock()
+        self._rests_until = 0.0
+
+    def join(self) -> None:
+        called = Event()
+        with self._lock:
+            self._line.append(called)
+            self._line[0].set()
+        called.wait()
+        if (rest := self._rests_until - perf_counter()) > 0:
+            sleep(rest)
+
+    def leave(self, rest: float = 0.0) -> None:
+        with self._lock:
+            self._rests_until = perf_counter() + rest
+            self._line.popleft()
+            if self._line:
+                self._line[0].set()
+
+
+class Load:
+    """The share of a core that some work took over about the last second."""
+
+    def __init__(self) -> None:
+        self._share = self._counted = 0.0
+
+    @property
+    def share(self) -> float:
+        return self._share * math.exp(self._counted - perf_counter())
+
+    def add(self, seconds: float) -> None:
+        self._share, self._counted = self.share + seconds, perf_counter()
+
+
+slider_load = Load()
+_sliders, _background, _compilations = Queue(), Queue(), Queue()
+
+
+class AtOnce(Pace):
+    """It counts the thread's own time, so that a busy machine does not make a brief request seem long."""
+
+    def __init__(self) -> None:
+        self._began = thread_time()
+
+    @property
+    def seconds(self) -> float:
+        return thread_time() - self._began
+
+    def give_way(self, coming: float) -> None:
+        if self.seconds + coming > AT_ONCE_SECONDS:
+            raise NeedsATurn
+
+    def compiling(self) -> AbstractContextManager[None]:
+        raise NeedsATurn
+
+
+class Unhurried(Pace):
+    """For requests that mostly wait or look things up. Only their compilations queue."""
+
+    @contextmanager
+    def compiling(self) -> Iterator[None]:
+        _compilations.join()
+        try:
+            yield
+        finally:
+            _compilations.leave()
+
+
+class InTurns(Unhurried):
+    def __init__(self, queue: Queue) -> None:
+        self._queue = queue
+        self._earlier = self._began = 0.0
+
+    @property
+    def seconds(self) -> float:
+        """Spent on the work, without waits and compilations."""
+        return self._earlier + perf_counter() - self._began
+
+    def give_way(self, coming: float) -> None:
+        queue = _background if self.seconds + coming > SLIDER_SECONDS else self._queue
+        if queue is not self._queue or perf_counter() - self._began > TURN_SECONDS:
+            self._end_turn()
+            self._queue = queue
+            self._begin_turn()
+
+    @contextmanager
+    def compiling(self) -> Iterator[None]:
+        self._end_turn()
+        try:
+            with super().compiling():
+                yield
+        finally:
+            self._begin_turn()
+
+    @contextmanager
+    def taken(self) -> Iterator["InTurns"]:
+        self._begin_turn()
+        try:
+            with paced(self):
+                yield self
+        finally:
+            self._end_turn()
+
+    def _begin_turn(self) -> None:
+        self._queue.join()
+        self._began = perf_counter()
+
+    def _end_turn(self) -> None:
+        seconds = perf_counter() - self._began
+        self._earlier += seconds
+        rest = min(seconds * REST_FACTOR * (slider_load.share - LIGHT_LOAD), LONGEST_REST)
+        self._queue.leave(rest if self._queue is _background else 0)
+
+
+def as_slider() -> AbstractContextManager[InTurns]:
+    return InTurns(_sliders).taken()
+
+
+def in_background() -> AbstractContextManager[InTurns]:
+    """Wrap slow work in this, once. Its turn ends whenever it calls `pace.give_way`, as every race does."""
+    return InTurns(_background).taken()

@@ -2,13 +2,13 @@
 
 from collections.abc import Mapping, Sequence
 from dataclasses import field, replace
-from functools import cached_property
 from typing import Any, ClassVar, NamedTuple, Self
 
 import jax.numpy as jnp
 import numpy as np
 from jax import Array, lax
 
+from ..caching import cached_property
 from ..errors import InputError
 from ..scaling import SCALINGS
 from ..settings import adjustable, choice, setting, switch

@@ -2,7 +2,6 @@
 
 from collections.abc import Mapping, Sequence
 from dataclasses import replace
-from functools import cached_property
 from typing import ClassVar, Self
 
 import jax
@@ -10,6 +9,7 @@ import jax.numpy as jnp
 import numpy as np
 from jax import Array
 
+from ..caching import cached_property
 from ..settings import choice
 from .cases import Cases, Points
 from .from_data import INPUT_FORMULA, DataSurface, Weight

@@ -1,8 +1,8 @@
 """E at many points at once, from one small compilation for each kind of surface."""
 
 from collections.abc import Callable
-from functools import lru_cache, wraps
-from typing import Concatenate, ParamSpec
+from functools import wraps
+from typing import Any, Concatenate, ParamSpec
 
 import jax
 import jax.numpy as jnp
@@ -11,7 +11,9 @@ from jax import Array, lax
 from jax.tree_util import PyTreeDef
 from jax.typing import ArrayLike
 
+from ..caching import compiled_once
 from ..compiling import in_float64
+from ..pace import give_way
 from .surface import Domain, Surface
 
 GRID = 201  # points along each side
@@ -30,14 +32,22 @@ def jit_per_surface(
     Each typed formula is a kind of its own, and a plain `jax.jit` would keep thousands of them.
     """
 
-    @lru_cache(maxsize=KINDS_KEPT)
-    def compiled_for(kind: PyTreeDef) -> Callable[..., Array]:
+    @compiled_once(KINDS_KEPT, key=lambda kind, *arguments: kind)
+    def compiled_for(kind: PyTreeDef, *examples: Any) -> Callable[..., Array]:
         # JAX drops its own caches for a function when that function dies, so each kind gets a new one.
-        return jax.jit(lambda *args, **kwargs: function(*args, **kwargs))
+        compiled = jax.jit(
+            lambda numbers, args, kwargs: function(kind.unflatten(list(numbers)), *args, **kwargs)
+        )
+        compiled(*examples)
+        return compiled
 
     @wraps(function)
     def call(surface: Surface, /, *args: Rest.args, **kwargs: Rest.kwargs) -> Array:
-        return compiled_for(jax.tree.structure(surface))(surface, *args, **kwargs)
+        give_way()
+        # A surface from data holds hundreds of numbers, which cross over far faster as one array.
+        numbers, kind = jax.tree.flatten(surface)
+        arguments = np.array(numbers, float), args, kwargs
+        return compiled_for(kind, *arguments)(*arguments)
 
     return call
 

@@ -2,12 +2,14 @@
 
 import math
 from dataclasses import dataclass, field
-from functools import cached_property, lru_cache
+from functools import lru_cache
 
 import numpy as np
 from jax import Array
 
+from ..caching import cached_property
 from ..errors import InputError
+from ..pace import give_way
 from ..settings import adjustable
 from .formula_algebra import simplified, square_roots
 from .formula_error import FormulaError
@@ -22,6 +24,7 @@ from .surface import Domain, Surface
 MAX_RESIDUALS = 200
 MAX_OPERATIONS = 400
 SURFACES_KEPT = 128
+READING_SECONDS = 0.01  # roughly, for a short formula
 
 
 @dataclass(frozen=True)
@@ -93,6 +96,7 @@ def _read(texts: tuple[str, ...], squared: bool) -> Reading:
     if len(texts) > MAX_RESIDUALS:
         reason = f"A surface takes at most {MAX_RESIDUALS} residuals, not {len(texts):,}. Leave some out."
         raise FormulaError(reason, texts[MAX_RESIDUALS], 0)
+    give_way(READING_SECONDS)
     typed = parse(texts)
     trees = tuple(map(simplified, typed))
     whole = _sum_of_squares(typed) if squared else typed[0]

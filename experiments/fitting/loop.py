@@ -1,7 +1,7 @@
 """The compiled loop that takes any rule's steps on a small network, and the memory that it needs."""
 
 from collections.abc import Callable
-from functools import lru_cache, partial
+from functools import partial
 from typing import Any, NamedTuple
 
 import jax
@@ -10,6 +10,7 @@ import numpy as np
 from jax import Array, lax
 from jax.tree_util import PyTreeDef
 
+from ...caching import compiled_once
 from ...compiling import in_float64
 from ...networks.objective import Blocks, Objective
 from ...optimizers import GlobalRule, Limits, Problem, Rule, Stop, exploring, stepping
@@ -107,7 +108,7 @@ def _go_on(form: Form, numbers: Array, blocks: Blocks, first: Run) -> tuple[Run,
     return lax.while_loop(goes_on, take_step, (first, jnp.zeros((PAGE, 2))))
 
 
-@lru_cache(maxsize=128)
+@compiled_once(kept=128)
 @in_float64
 def _outline(form: Form) -> tuple[Any, tuple[Any, Blocks, Run]]:
     """The traced start of a run, and the shapes of the loop's arguments."""
@@ -126,7 +127,7 @@ def state_size(form: Form) -> int:
     return sum(leaf.size * leaf.dtype.itemsize for leaf in jax.tree.leaves(run))
 
 
-@lru_cache(maxsize=128)
+@compiled_once(kept=128)
 @in_float64
 def compile_loop(form: Form) -> Loop:
     begin, arguments = _outline(form)

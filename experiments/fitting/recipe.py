@@ -2,12 +2,12 @@
 
 import math
 from dataclasses import dataclass
-from functools import cached_property
 from typing import Literal, NamedTuple
 
 import numpy as np
 from pydantic import BaseModel, ConfigDict, Field
 
+from ...caching import cached_property
 from ...compiling import in_float64
 from ...errors import InputError, unknown
 from ...networks.examples import Examples, Rows

@@ -1,9 +1,9 @@
 """Read verdicts off the ends of many runs at once, and set aside those that only a whole path can settle."""
 
-from functools import cached_property
 
 import numpy as np
 
+from ...caching import cached_property
 from ...optimizers import Stop
 from ...optimizers.sweep import Swept
 from ...surfaces import Surface, survey

@@ -1,11 +1,11 @@
 """Everything that decides a training run: the same recipe always gives the same result."""
 
 import math
-from functools import cached_property
 from typing import Any, Self
 
 from pydantic import BaseModel, ConfigDict, Field, model_validator
 
+from ...caching import cached_property
 from ...errors import InputError, unknown
 from ...networks import ALL_IMAGES, TRAINING_IMAGES, Network, parse_network
 from ...networks.initialisation import parse_initialisation

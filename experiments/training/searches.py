@@ -1,7 +1,7 @@
 """Training on the whole set with a line search. The rule sees one flat vector, as it does on a surface."""
 
 from collections.abc import Callable
-from functools import lru_cache, partial
+from functools import partial
 from typing import Any, NamedTuple
 
 import jax
@@ -9,6 +9,7 @@ import jax.numpy as jnp
 from jax import Array
 from jax.flatten_util import ravel_pytree
 
+from ...caching import compiled_once
 from ...networks import Digits, Network, Weights
 from ...optimizers import RULES, Point, Problem, Rule
 from ...optimizers.rule import Clock
@@ -67,7 +68,7 @@ class SearchProgram(NamedTuple):
     search: Callable[[Rule, SearchState, Digits], tuple[SearchState, SearchReport]]
 
 
-@lru_cache(maxsize=16)
+@compiled_once(kept=16)
 def compile_searches(network: Network, rule_name: str, images: int) -> SearchProgram:
     rule, digits = RULES[rule_name](), digits_shapes(images)
     begin = jax.jit(partial(first_search_state, network)).lower(rule, network.weight_shapes, digits)

@@ -2,7 +2,7 @@
 
 from collections.abc import Callable
 from dataclasses import replace
-from functools import lru_cache, partial
+from functools import partial
 from itertools import starmap
 from typing import Any, NamedTuple
 
@@ -11,6 +11,7 @@ import jax.numpy as jnp
 import numpy as np
 from jax import Array, lax
 
+from ...caching import compiled_once
 from ...networks import TRAINING_IMAGES, Digits, Network, Weights
 from ...optimizers import RULES, PerWeightRule
 from ...optimizers.per_weight import Move
@@ -94,7 +95,7 @@ class Program(NamedTuple):
     take_steps: Callable[[PerWeightRule, State, Digits, np.ndarray, int], tuple[State, Array]]
 
 
-@lru_cache(maxsize=32)
+@compiled_once(kept=32)
 def compile_program(network: Network, rule_name: str, batch: int, images: int = TRAINING_IMAGES) -> Program:
     rule = RULES[rule_name]()
     shapes = network.weight_shapes

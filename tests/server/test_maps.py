@@ -3,7 +3,7 @@ from contextlib import ExitStack
 import pytest
 
 from errorscape import basin_map, race, settings_map
-from errorscape.server import maps, turns
+from errorscape.server import map_jobs, maps
 
 
 def test_a_settings_map_is_flat_with_x_fastest(ask):
@@ -31,14 +31,14 @@ def test_a_slow_map_comes_back_coarser(ask, monkeypatch):
 
 @pytest.mark.parametrize(("dropped", "is_stale"), [("me", True), ("someone else", False)])
 def test_a_map_is_dropped_between_slices_by_its_own_page_alone(ask, monkeypatch, dropped, is_stale):
-    in_turns, done = turns.Job.in_turns, []
+    in_turns, done = map_jobs.MapJob.in_turns, []
 
     def interrupted(job, work, slices):
         for result in in_turns(job, work, slices):
             done.append(ask("drop-map", client=dropped))
             yield result
 
-    monkeypatch.setattr(turns.Job, "in_turns", interrupted)
+    monkeypatch.setattr(map_jobs.MapJob, "in_turns", interrupted)
     assert (ask("basin-map", scene={}, size=128, client="me") == {"stale": True}) == is_stale
     assert (len(done) == 1) == is_stale
     assert ask("drop-map", client="me") == {}
@@ -48,8 +48,8 @@ def test_a_map_is_dropped_between_slices_by_its_own_page_alone(ask, monkeypatch,
 
 def test_a_crowd_of_maps_leaves_the_sliders_free(ask):
     with ExitStack() as crowd:
-        for _ in range(turns.MAX_JOBS):
-            crowd.enter_context(turns.job_for(None))
+        for _ in range(map_jobs.MAX_JOBS):
+            crowd.enter_context(map_jobs.job_for(None))
         assert "busy" in ask("basin-map", scene={}, size=8)["error"]
         assert ask("draw", scene={})["runs"]
     assert ask("basin-map", scene={}, size=8)["size"] == 8
