@@ -20,7 +20,7 @@ def add_options(parser: argparse.ArgumentParser) -> None:
 def run(options: argparse.Namespace) -> None:
     from ..server.lessons import BUILT_IN, check_folder
 
-    checked = list(check_folder(options.folder or BUILT_IN))
+    checked = check_folder(options.folder or BUILT_IN)
     if options.json:
         print_json([lesson._asdict() for lesson in checked])
     else:

@@ -1,18 +1,18 @@
 """What the lessons page asks of the socket, and the shelf of lessons that it is answered from."""
 
 from collections.abc import Callable, Iterator
-from functools import cache
+from functools import cache, cached_property
 from pathlib import Path
 from typing import Any, NamedTuple
 
 from .. import lessons as built_in
 from ..errors import InputError, validated
 from ..experiments.scene import Part, Scene
-from ..experiments.teaching.lesson import Lesson, Step
 from ..experiments.teaching.picture import Picture
 from ..experiments.teaching.race_picture import RacePicture
-from ..experiments.teaching.reader import lesson_files, read_lesson
+from ..experiments.teaching.reader import lesson_files, read_outline, read_steps
 from ..experiments.teaching.special_pictures import NetworkPicture
+from ..experiments.teaching.step import Step
 from ..experiments.tiny_network import TinyNetwork
 from .explorer import open_scene, within_limits
 from .prose import to_html
@@ -21,14 +21,26 @@ BUILT_IN = Path(built_in.__file__).parent
 ADDED_PART = "More lessons"  # the heading over a lecturer's lessons that name no part
 
 
-class Shelved(NamedTuple):
-    lesson: Lesson
-    shown: list[dict[str, Any]]  # its steps, as the page gets them
+class Lesson:
+    """Its steps are read when first needed: a typed surface takes a second, and the list needs none."""
 
-    @classmethod
-    def read(cls, file: Path) -> "Shelved":
-        lesson = read_lesson(file)
-        return cls(lesson, [_shown(step) for step in lesson.steps])
+    def __init__(self, file: Path, part: str = "") -> None:
+        self.outline = read_outline(file)
+        self.part = self.outline.part or part
+
+    @cached_property
+    def steps(self) -> list[Step]:
+        return read_steps(self.outline)
+
+    @cached_property
+    def shown(self) -> list[dict[str, Any]]:
+        """The steps as the page gets them."""
+        return [_shown(step) for step in self.steps]
+
+    def faults(self, slow_too: bool = True) -> Iterator[InputError]:
+        """A mistake in the file's format is raised, and each false claim or broken challenge is yielded."""
+        for step, _ in zip(self.steps, self.shown, strict=True):
+            yield from step.faults(slow_too)
 
 
 class Checked(NamedTuple):
@@ -49,44 +61,45 @@ class Attempt(Part):
     network: TinyNetwork | None = None
 
 
-_added: list[Shelved] = []
+_added: list[Lesson] = []
 
 
 @cache
-def _built_in() -> list[Shelved]:
-    return [Shelved.read(file) for file in lesson_files(BUILT_IN)]
+def _built_in() -> list[Lesson]:
+    return [Lesson(file) for file in lesson_files(BUILT_IN)]
 
 
-def _shelf() -> list[Shelved]:
+def shelf() -> list[Lesson]:
     return _built_in() + _added
 
 
 def load_folder(path: Path | str) -> None:
     """Add a folder's lessons after the others, or none of them if one has a mistake."""
-    shelved = [Shelved.read(file) for file in lesson_files(Path(path))]
-    for lesson, _ in shelved:
-        if faults := lesson.faults(slow_too=False):
-            raise faults[0]
-    _added.extend(
-        Shelved(lesson._replace(part=lesson.part or ADDED_PART), shown) for lesson, shown in shelved
-    )
+    lessons = [Lesson(file, ADDED_PART) for file in lesson_files(Path(path))]
+    for lesson in lessons:
+        if fault := next(lesson.faults(slow_too=False), None):
+            raise fault
+    _added.extend(lessons)
 
 
-def check_folder(path: Path | str) -> Iterator[Checked]:
+def check_folder(path: Path | str) -> list[Checked]:
     """Read every lesson of a folder, or one lesson's file, and run all its claims and challenges."""
     path = Path(path)
-    for file in [path] if path.suffix.lower() == ".md" else lesson_files(path):
-        try:
-            lesson = Shelved.read(file).lesson
-            claims = sum(len(step.claims) for step in lesson.steps)
-            challenges = sum(step.challenge is not None for step in lesson.steps)
-            yield Checked(file.name, claims, challenges, list(map(str, lesson.faults())))
-        except InputError as mistake:
-            yield Checked(file.name, 0, 0, [str(mistake)])
+    return [_checked(file) for file in ([path] if path.suffix.lower() == ".md" else lesson_files(path))]
+
+
+def _checked(file: Path) -> Checked:
+    try:
+        lesson = Lesson(file)
+        claims = sum(len(step.claims) for step in lesson.steps)
+        challenges = sum(step.challenge is not None for step in lesson.steps)
+        return Checked(file.name, claims, challenges, list(map(str, lesson.faults())))
+    except InputError as mistake:
+        return Checked(file.name, 0, 0, [str(mistake)])
 
 
 def scenes() -> Iterator[Scene]:
-    for lesson, _ in _shelf():
+    for lesson in shelf():
         yield from (step.picture.scene for step in lesson.steps if isinstance(step.picture, RacePicture))
 
 
@@ -115,31 +128,30 @@ def _shown(step: Step) -> dict[str, Any]:
     }
 
 
-def _find(number: int) -> Shelved:
-    shelf = _shelf()
-    if not 1 <= number <= len(shelf):
-        raise InputError(f"There is no such lesson. Choose one from 1 to {len(shelf)}.")
-    return shelf[number - 1]
+def _find(number: int) -> Lesson:
+    if not 1 <= number <= len(shelf()):
+        raise InputError(f"There is no such lesson. Choose one from 1 to {len(shelf())}.")
+    return shelf()[number - 1]
+
+
+def _entry(number: int, lesson: Lesson) -> dict[str, Any]:
+    title, summary, _, sections = lesson.outline
+    return {"number": number, "title": title, "summary": summary, "part": lesson.part, "steps": len(sections)}
 
 
 def list_lessons(request: dict[str, Any]) -> dict[str, Any]:
-    return {
-        "lessons": [
-            {"number": number, "title": title.text, "summary": summary, "part": part, "steps": len(steps)}
-            for number, ((title, summary, part, steps), _) in enumerate(_shelf(), 1)
-        ]
-    }
+    return {"lessons": [_entry(number, lesson) for number, lesson in enumerate(shelf(), 1)]}
 
 
 def open_lesson(request: dict[str, Any]) -> dict[str, Any]:
     number = validated(Number, request).number
-    lesson, shown = _find(number)
-    return {"number": number, "title": lesson.title.text, "steps": shown}
+    lesson = _find(number)
+    return {"number": number, "title": lesson.outline.title, "steps": lesson.shown}
 
 
 def check_challenge(request: dict[str, Any]) -> dict[str, Any]:
     attempt = validated(Attempt, request)
-    step = dict(enumerate(_find(attempt.lesson).lesson.steps, 1)).get(attempt.step)
+    step = dict(enumerate(_find(attempt.lesson).steps, 1)).get(attempt.step)
     if not (step and step.challenge):
         raise InputError("That step has no challenge. Reload the page.")
     solved, message = step.challenge.judge(_as_attempted(step, attempt))

@@ -1,8 +1,9 @@
-"""From a lesson's Markdown file to a Lesson. docs/writing-lessons.md has the format."""
+"""From a lesson's Markdown file to its steps. docs/writing-lessons.md has the format."""
 
 import re
 from dataclasses import dataclass, field
 from pathlib import Path
+from typing import NamedTuple
 
 from charset_normalizer import from_bytes
 from markdown_it import MarkdownIt
@@ -11,10 +12,10 @@ from markdown_it.token import Token
 from ...errors import InputError, quoted, unknown
 from ...networks.table_file import ENCODINGS
 from .claims import Claim
-from .lesson import Challenge, Lesson, Question, Step
 from .lines import Block, Passage
 from .picture import Picture
 from .staging import Stage, read_stage
+from .step import Challenge, Question, Step
 
 MAX_BYTES = 100_000
 MAX_STEPS = 30
@@ -35,6 +36,13 @@ class Section:
     blocks: dict[str, Block] = field(default_factory=dict)
 
 
+class Outline(NamedTuple):
+    title: str
+    summary: str
+    part: str
+    sections: list[Section]  # one for each step
+
+
 def lesson_files(folder: Path) -> list[Path]:
     """In the order of their names, where 2 comes before 10."""
     try:
@@ -49,7 +57,8 @@ def lesson_files(folder: Path) -> list[Path]:
     return sorted(files, key=lambda file: re.sub(r"\d+", lambda run: run[0].zfill(20), file.name.casefold()))
 
 
-def read_lesson(file: Path) -> Lesson:
+def read_outline(file: Path) -> Outline:
+    """Quick, since it builds no scene."""
     head, *sections = _sections(Passage(_text_of(file), file.name, 1))
     summary = " ".join(_plain(token) for token in _OUTLINE.parse("\n".join(head.lines))).strip()
     if not summary:
@@ -62,14 +71,18 @@ def read_lesson(file: Path) -> Lesson:
     if about := head.blocks.get("lesson"):
         about.allow(["part"])
         part = about.needs("part")[0].text
+    return Outline(head.title.text, " ".join(summary.split()), part, sections)
+
+
+def read_steps(outline: Outline) -> list[Step]:
     steps, stage = [], None
-    for section in sections:
+    for section in outline.sections:
         if "scene" in section.blocks:
             stage = read_stage(section.blocks["scene"], stage)
         if stage is None:
             raise section.title.mistake("The first step needs a picture. Add a ```scene block to it.")
         steps.append(_step(section, stage))
-    return Lesson(head.title, " ".join(summary.split()), part, steps)
+    return steps
 
 
 def _text_of(file: Path) -> str:

@@ -1,4 +1,4 @@
-"""A lesson, once it is read."""
+"""A lesson's step, once it is read."""
 
 from collections.abc import Iterator
 from typing import NamedTuple
@@ -55,13 +55,3 @@ class Step(NamedTuple):
             solved, message = challenge.judge(self.picture.after(challenge.solution.text)[0])
             if not solved:
                 yield challenge.solution.mistake(f"This solution misses the goal. {message}")
-
-
-class Lesson(NamedTuple):
-    title: Passage
-    summary: str
-    part: str
-    steps: list[Step]
-
-    def faults(self, slow_too: bool = True) -> list[Mistake]:
-        return [fault for step in self.steps for fault in step.faults(slow_too)]
