@@ -98,7 +98,7 @@ class Race:
         """One row for each point of each path."""
         from .sharing.paths_csv import paths_csv
 
-        return paths_csv(dict(enumerate(self.runs, 1))).decode()
+        return paths_csv(dict(enumerate(self.runs, 1)))
 
     def save_scene(self, path: Path | str) -> None:
         """Write a file that the page opens, and that `race(scene=path)` runs again."""

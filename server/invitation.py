@@ -13,6 +13,7 @@ import segno
 from ..errors import InputError, validated
 from ..experiments.scene import Part
 from . import address
+from .turns import in_background
 
 # Interfaces of containers, virtual machines and tunnels, which a phone in the room cannot reach.
 VIRTUAL = ("docker", "br-", "bridge", "veth", "vir", "vm", "vbox", "tun", "utun", "tap", "wg", "tailscale")
@@ -87,7 +88,8 @@ def room_addresses() -> list[str]:
 def _code(link: str) -> dict[str, Any] | None:
     """None for a link that is too long. A screen is never smudged, so the code needs little redundancy."""
     try:
-        code = segno.make_qr(link, error="L")
+        with in_background():
+            code = segno.make_qr(link, error="L")
     except segno.DataOverflowError:
         return None
     modules = np.array(list(code.matrix_iter()), np.uint8)  # with the white margin

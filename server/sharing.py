@@ -3,7 +3,6 @@
 from collections.abc import Callable
 from typing import Annotated, Any
 
-import numpy as np
 from pydantic import Base64Bytes, Field
 
 from ..errors import validated
@@ -19,6 +18,7 @@ from .explorer import within_limits
 from .ground import deforms, ground
 from .invitation import invite
 from .page_links import read_link
+from .turns import in_background
 
 
 class Shared(Part):
@@ -45,9 +45,15 @@ def backdrop(request: dict[str, Any]) -> dict[str, Any]:
     asked = validated(Backdrop, request)
     scene = within_limits(asked.scene)
     rule = scene.rules[min(scene.view.selected, len(scene.rules) - 1)]
-    run = None if obstacle(rule, scene.ground) else run_in(scene, rule)
-    step = min(asked.step, run.steps) if run else 0
-    return {"ground": ground(scene, run, step, Domain(*asked.frame), asked.held), "deforms": deforms(run)}
+    with in_background():
+        run = None if obstacle(rule, scene.ground) else run_in(scene, rule)
+        shown = ground(scene, run, min(asked.step, run.steps if run else 0), Domain(*asked.frame), asked.held)
+    return {"ground": shown, "deforms": deforms(run)}
+
+
+def csv_file(request: dict[str, Any]) -> dict[str, Any]:
+    with in_background():
+        return {"text": paths_csv(possible_runs(_scene_in(request)))}
 
 
 def read_file(request: dict[str, Any]) -> dict[str, Any]:
@@ -64,7 +70,5 @@ HANDLERS: dict[str, Callable[[dict[str, Any]], dict[str, Any]]] = {
     "scene file": lambda request: {"text": write_scene(_scene_in(request))},
     "scene python": lambda request: {"text": python_for(_scene_in(request))},
     "scene captions": lambda request: captions_of(_scene_in(request))._asdict(),
-    "scene csv": lambda request: {
-        "file": np.frombuffer(paths_csv(possible_runs(_scene_in(request))), np.uint8)
-    },
+    "scene csv": csv_file,
 }

@@ -44,7 +44,8 @@ def settings_text(subject: Adjustable, always: Collection[str] = ("eta", "gamma"
         is_changed = getattr(subject, key) != getattr(type(subject), key)
         has_effect = not setting.only_with or values[setting.only_with[0]] in setting.only_with[1]
         if has_effect and (is_changed or (key in always and not setting.advanced)):
-            named.append(f"{setting.symbol or setting.name} {_short(values[key])}")
+            label = f"{setting.symbol} =" if setting.symbol else setting.name
+            named.append(f"{label} {_short(values[key])}")
     return ", ".join(named)
 
 

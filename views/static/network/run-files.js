@@ -2,6 +2,7 @@
 
 import { h } from "../shared/dom.js";
 import { browserToken } from "../shared/token.js";
+import { download } from "../sharing/handing.js";
 
 const MAX_MEGABYTES = 220;
 
@@ -20,12 +21,10 @@ async function post(route, body) {
 }
 
 /** @param {string} route @param {string | null} run */
-async function download(route, run) {
+async function fetchFile(route, run) {
   const reply = await post(run === null ? route : `${route}?${new URLSearchParams({ run })}`);
   const [, name] = reply.headers.get("Content-Disposition").match(/filename="(.*)"/);
-  const href = URL.createObjectURL(await reply.blob());
-  h("a", { href, download: name }).click();
-  setTimeout(() => URL.revokeObjectURL(href), 60_000);
+  download(await reply.blob(), name);
 }
 
 /** @param {File} file @returns {Promise<string>} the opened run's id */
@@ -57,10 +56,10 @@ export function runFiles({ tell, onopen }) {
   const button = (text, title, onclick) => h("button", { type: "button", title, onclick }, text);
 
   const curves = button("Curves as CSV", "Every finished run's loss and validation accuracy", () =>
-    busyWith(curves, () => download("curves", null)),
+    busyWith(curves, () => fetchFile("curves", null)),
   );
   const save = button("Save run", "This run's settings, curves and weights, as one file", () =>
-    busyWith(save, () => download("save-run", chosen)),
+    busyWith(save, () => fetchFile("save-run", chosen)),
   );
   const open = button("Open run", "A file that Save run wrote", () => input.click());
   const input = h("input", { type: "file", accept: ".run", hidden: true, "aria-label": "Saved run" });

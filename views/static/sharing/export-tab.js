@@ -58,8 +58,8 @@ const FORMATS = {
   CSV: {
     about: "Every point of every path",
     async make({ explorer: { background, session } }) {
-      const { file } = await background.ask("scene csv", { scene: session.picture.scene });
-      return new Blob([file], { type: "text/csv" });
+      const { text } = await background.ask("scene csv", { scene: session.picture.scene });
+      return new Blob([text], { type: "text/csv" });
     },
   },
 };

@@ -16,7 +16,7 @@ import { PLOT } from "./sheet.js";
  * @property {Frame} frame the part of the plane in the picture
  * @property {import("../explorer/session.js").Run[]} runs
  * @property {number[]} start
- * @property {Frame[]} boxes the fence of a global search, and where first weights are drawn
+ * @property {{frame: Frame, meaning: string}[]} boxes dashed ones
  * @property {number} end the last step
  * @property {{step: number, ground: any}[]} grounds each holds from its step on
  * @property {boolean} deforms whether the ground changes from step to step
@@ -64,7 +64,10 @@ export async function stillOf(explorer, isDark) {
   return {
     ...{ theme, captions, view, frame, start, end, basins },
     runs: runs.map(({ measured, spent, ...shown }) => shown),
-    boxes: [runs.some((run) => run.is_fenced) && domain, data?.starting_box].filter(Boolean),
+    boxes: [
+      { frame: runs.some((run) => run.is_fenced) && domain, meaning: "the search's bounds" },
+      { frame: data?.starting_box, meaning: "U(±1/√d) starts" },
+    ].filter((box) => box.frame),
     grounds: [{ step, ground }],
     deforms: deforms && !basins,
   };

@@ -3,11 +3,14 @@
 import { groundColour } from "../shared/theme.js";
 import { ticks } from "./writing.js";
 
-// As in explorer/landscape.js, with Plotly's field of view.
+// As in explorer/landscape.js, with a field of view a little narrower than Plotly's, to fill the sheet.
 const FIRST_EYE = [-0.85, -1.75, 1.3];
 const CENTRE = [0, 0, -0.18];
 const SIDES = [1.15, 1.15, 0.6];
-const FOCUS = 1 / Math.tan(Math.PI / 8);
+const FOCUS = 1.18 / Math.tan(Math.PI / 8);
+
+/** @param {number} height of a band, from 0 to 1 */
+const shadeOf = (height) => 0.25 + 1.25 * height;
 
 const minus = (a, b) => a.map((value, i) => value - b[i]);
 const dot = (a, b) => a[0] * b[0] + a[1] * b[1] + a[2] * b[2];
@@ -93,7 +96,7 @@ export function reliefView({ frame, view, theme }, { mesh, levels, title }, { wi
       const piece = beyond(beyond(cell, low, 1), high, -1);
       context.beginPath();
       for (const [x, y, z] of piece) context.lineTo(...pixelOf([x, y, Math.max(z, floor)]));
-      const shade = 0.2 + (1.25 * band) / (edges.length - 2) + 0.35 * (1 - facing);
+      const shade = shadeOf(band / (edges.length - 2)) + 0.35 * (0.8 - facing);
       context.fillStyle = context.strokeStyle = groundColour(theme, shade);
       context.fill();
       context.stroke();
@@ -101,6 +104,7 @@ export function reliefView({ frame, view, theme }, { mesh, levels, title }, { wi
   }
 
   return {
+    shadeOf,
     project(x, y, error) {
       const nearest = (at, axis) =>
         Math.round(((at - axis[0]) / (axis.at(-1) - axis[0])) * (axis.length - 1));

@@ -14,6 +14,7 @@ import { numberText, Writer } from "./writing.js";
  *
  * @typedef {object} View a way to look at the ground
  * @property {import("../explorer/overlay.js").Projection} project
+ * @property {(height: number) => number} shadeOf from a band's place, 0 to 1, to its place in the theme's ground
  * @property {(pen: Pen) => void} paintGround
  * @property {(pen: Pen, writer: Writer) => void} paintAxes
  */
@@ -81,7 +82,7 @@ export class Sheet {
     this.#within(context, PLOT, true, view.paintGround);
     this.#within(context, PLOT, false, (pen) => view.paintAxes(pen, writer));
     const writeVerdicts = this.#within(context, LEGEND, false, (pen) =>
-      paintLegend(pen, writer, reel, ground),
+      paintLegend(pen, writer, reel, ground, view.shadeOf),
     );
 
     return (/** @type {CanvasRenderingContext2D} */ over, /** @type {number} */ time) => {
@@ -96,7 +97,7 @@ export class Sheet {
   #paintRace(pen, project, ground, time) {
     const { runs: all, basins, view, boxes, start } = this.#reel;
     const runs = basins ? only(all, view.selected) : all;
-    for (const box of ground.mesh ? [] : boxes) drawDomain(pen, box, project);
+    for (const { frame } of ground.mesh ? [] : boxes) drawDomain(pen, frame, project);
     runs.forEach(({ flocks = [] }, run) => {
       for (const flock of flocks) drawFlock(pen, flock, run, project, time);
     });

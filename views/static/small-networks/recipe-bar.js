@@ -1,27 +1,12 @@
 /** The data and the network, which all the racers share. */
 
-import { numberBox } from "../shared/controls.js";
-import { h, select } from "../shared/dom.js";
-
-/** @param {string} name @param {HTMLElement} input @param {string} help */
-export const field = (name, input, help) =>
-  h("label", { class: "field", title: help }, h("span", {}, name), input);
+import { h } from "../shared/dom.js";
+import { field, fieldsOf } from "../shared/fields.js";
 
 /** @param {import("./main.js").Context} context @returns {import("./main.js").Part} */
 export function recipeBar({ session }) {
   const { choices } = session;
-  /** @param {string} key @param {string} name @param {string} help @param {Record<string, string>} options */
-  const menu = (key, name, help, options, changes = (/** @type {string} */ value) => ({ [key]: value })) => {
-    const input = select(name, options, (value) => session.edit(changes(value)));
-    const render = () =>
-      input.value === session.form[key] || Object.assign(input, { value: session.form[key] });
-    return { element: field(name, input, help), render };
-  };
-  /** @param {string} key @param {string} name @param {string} help @param {any} range */
-  const number = (key, name, help, range) => {
-    const box = numberBox(name, range, (value) => session.edit({ [key]: value }));
-    return { element: field(name, box.element, help), render: () => box.set(session.form[key]) };
-  };
+  const { menu, number } = fieldsOf(session);
   const layers = h("input", {
     type: "text",
     maxlength: 100,

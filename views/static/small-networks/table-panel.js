@@ -1,8 +1,8 @@
 /** The user's own table: its upload, its target and its inputs. */
 
 import { h, select } from "../shared/dom.js";
+import { field } from "../shared/fields.js";
 import { uploadPanel } from "../shared/upload.js";
-import { field } from "./recipe-bar.js";
 import { aimedAt, withTask } from "./session.js";
 
 const TASKS = { classification: "Classification", regression: "Regression" };

@@ -2,37 +2,22 @@
 
 import { numberBox } from "../shared/controls.js";
 import { h, select, setText } from "../shared/dom.js";
+import { field, fieldsOf } from "../shared/fields.js";
 import { count } from "./numbers.js";
 
 /** @typedef {import("./main.js").Part} Part @typedef {import("./session.js").Session} Session */
 
 const OWN_SCALE = "own";
 
-/** @param {string} name @param {HTMLElement} input @param {string} help */
-export const field = (name, input, help) =>
-  h("label", { class: "field", title: help }, h("span", {}, name), input);
-
 /** @param {import("./main.js").Context} context @returns {Part} */
 export function networkPanel({ session }) {
   const { images, most, menus } = session.choices;
-  /** @param {string} key @param {string} name @param {string} help @returns {Part} */
-  function menu(key, name, help) {
-    const input = select(name, menus[key], (value) => session.edit({ [key]: value }));
-    return {
-      element: field(name, input, help),
-      render: () => Object.assign(input, { value: session.form[key] }),
-    };
-  }
-  /** @param {string} key @param {string} name @param {string} help @param {any} range @returns {Part} */
-  function number(key, name, help, range) {
-    const box = numberBox(name, range, (value) => session.edit({ [key]: value }));
-    return { element: field(name, box.element, help), render: () => box.set(session.form[key]) };
-  }
+  const { menu, number } = fieldsOf(session);
   const rows = [
     [
-      menu("kind", "Model", "LeNet-5 has two convolutions before its full layers"),
+      menu("kind", "Model", "LeNet-5 has two convolutions before its full layers", menus.kind),
       hiddenLayers(session),
-      menu("activation", "Activation", "What a hidden unit does to the sum of its inputs"),
+      menu("activation", "Activation", "What a hidden unit does to the sum of its inputs", menus.activation),
     ],
     [
       number("batch", "Batch size", `Images in each step, up to all ${count(images.training)}`, {
@@ -49,8 +34,8 @@ export function networkPanel({ session }) {
     ],
     firstWeights(session),
     [
-      menu("scaling", "Pixel scale", "The range of the inputs"),
-      menu("shuffle", "Shuffling", "The order of the images"),
+      menu("scaling", "Pixel scale", "The range of the inputs", menus.scaling),
+      menu("shuffle", "Shuffling", "The order of the images", menus.shuffle),
     ],
   ];
   const sets = rows.map((row) => h("fieldset", { class: "row" }, ...row.map(({ element }) => element)));

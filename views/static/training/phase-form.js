@@ -2,7 +2,7 @@
 
 import { numberBox, rulePicker, settingsForm } from "../shared/controls.js";
 import { h, iconButton, showFormula } from "../shared/dom.js";
-import { field } from "./network-panel.js";
+import { field } from "../shared/fields.js";
 import { layerCount, layerEtas } from "./recipe.js";
 
 /**
