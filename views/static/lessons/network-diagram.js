@@ -4,13 +4,13 @@ import { formatNumber, h, setText } from "../shared/dom.js";
 
 /** Per cent along the pass and across it. A phone turns the diagram, so that the pass runs down. */
 const PLACES = {
-  x1: [6, 20],
-  x2: [6, 78],
-  h1: [43, 20],
-  h2: [43, 78],
-  y: [72, 49],
-  E: [92.5, 49],
-  t: [92.5, 12],
+  x1: [6.5, 18],
+  x2: [6.5, 82],
+  h1: [44, 18],
+  h2: [44, 82],
+  y: [73, 50],
+  E: [93, 50],
+  t: [93, 12],
 };
 /** From, to, the stage that crosses it forward, the one that crosses it back, its weight, and where that is written. */
 const LINKS = [
@@ -122,6 +122,7 @@ export function networkDiagram() {
         unit.replaceChildren(...rows(lines[name]));
         unit.hidden = !unit.hasChildNodes();
       }
+      units.t.hidden = units.E.hidden;
       for (const { weight, label, line, to } of links) {
         line.style.display = units[to].hidden ? "none" : "";
         if (!weight) continue;

@@ -9,14 +9,14 @@ import { networkDiagram, written } from "./network-diagram.js";
 const STAGES_A_SECOND = 0.8;
 /** By the stage's name in experiments/tiny_network.py. */
 const CAPTIONS = {
-  inputs: ["The inputs go in", "x₁ and x₂, for which the target is t"],
+  inputs: ["The inputs go in", "x₁ and x₂"],
   sums: ["Forward: weighted sums", "z₁ = w₁₁x₁ + w₁₂x₂ + b₁"],
   activations: ["Forward: activations", "h₁ = f(z₁)"],
   output: ["Forward: the output", "y = v₁h₁ + v₂h₂ + c"],
   loss: ["The loss", "E = (y − t)²"],
   "output-delta": ["Back: the output's delta", "δ = 2(y − t)"],
   "hidden-deltas": ["Back: the hidden deltas", "δ₁ = f′(z₁) v₁ δ"],
-  gradients: ["Each weight's gradient", "g = its unit's δ × its input"],
+  gradients: ["Each weight's gradient", "g = δ × the weight's input, and a bias's is δ"],
 };
 
 /** @param {import("./main.js").Page} page @param {() => void} onchange @returns {Promise<import("./pictures.js").Picture>} */
@@ -121,7 +121,9 @@ export async function networkPicture({ socket, tell, signal }, onchange) {
         opening.isVeiled,
         opening.waits,
       ];
-      [view.step, playback.isWaiting] = [null, true];
+      // A question keeps back only the last stage, since the earlier ones are what to reason from.
+      view.step = isVeiled ? Math.max(0, reply.stages.indexOf(network.up_to) - 1) : null;
+      playback.isWaiting = true;
       const settings = step.controls.map(({ key }) => reply.settings.find((each) => each.key === key));
       form = settingsForm(settings, adjust);
       controls.replaceChildren(form.element);

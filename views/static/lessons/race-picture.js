@@ -19,7 +19,7 @@ export async function racePicture({ root, tell, signal }, onchange) {
 
   const [ground, controls] = [stage(context), raceControls(context)];
   const main = [ground, playbackBar(context)];
-  const side = [runList(context, { isFixed: true }), controls, racePanel(context), inspectorPanel(context)];
+  const side = [controls, runList(context, { isFixed: true }), racePanel(context), inspectorPanel(context)];
   const column = (name, parts) => h("div", { class: name }, ...parts.map((part) => part.element));
   const element = h("div", { class: "lesson-picture race" }, column("main", main), column("side", side));
 

@@ -31,6 +31,11 @@ export function lessonScreen(page) {
   /** A clicker has one button for all that a step holds. */
   const goOn = () => (shown === wanted && (frame.picture.advance() || text.showAnswer())) || onward();
 
+  function toggleProse() {
+    element.classList.toggle("wordy");
+    text.fit();
+  }
+
   const presenting = presenter(
     root,
     signal,
@@ -38,9 +43,9 @@ export function lessonScreen(page) {
       onward: ["Play what is waiting, show the answer, then go to the next step", goOn],
       backward: ["The step before", backward],
       ...playbackKeys(() => frame.picture.playback),
-      number: ["Choose that answer", text.choose],
+      number: ["Choose the first, second… answer", text.choose],
       reset: ["Start this step again", () => go(wanted)],
-      text: ["While presenting, show or hide the text", () => element.classList.toggle("wordy")],
+      text: ["While presenting, show or hide the text", toggleProse],
     },
     () => !!shown,
   );

@@ -3,7 +3,7 @@
 import { h, setText } from "../shared/dom.js";
 import { newestWins, Refusal } from "../shared/socket.js";
 
-const SIZES = [1.06, 1, 0.95, 0.9];
+const SIZES = [1.15, 1.08, 1, 0.94, 0.88];
 
 /** @param {string} tag @param {Record<string, any>} attributes @param {string} html that the server made safe */
 const rich = (tag, attributes, html) => Object.assign(h(tag, attributes), { innerHTML: html });
@@ -126,6 +126,7 @@ export function stepText({ socket, signal }, { onanswer, onsolved }) {
     follow(picture) {
       if (challenge && !picture.isVeiled) challenge.check(picture.attempt());
     },
+    fit,
     choose: (/** @type {number} */ index) => question?.choose(index),
     showAnswer: () => !!question?.choose(null),
   };

@@ -53,7 +53,6 @@ const ICONS = {
   minus: "M4 10.7h16v2.6H4z",
   close: "M7 5.2l5 5 5-5L18.8 7l-5 5 5 5-1.8 1.8-5-5-5 5L5.2 17l5-5-5-5z",
   frame: "M4 4h6v2.4H6.4V10H4zM14 4h6v6h-2.4V6.4H14zM4 14h2.4v3.6H10V20H4zM17.6 14H20v6h-6v-2.4h3.6z",
-  present: "M2 3h20v14h-8.8v2H17v2H7v-2h3.8v-2H2zM10 6.5v7l6-3.5z",
   help: "M7 8.5a5 5 0 1 1 7.6 4.3c-.9.5-1.3.9-1.3 2.2h-2.6c0-2.6 1.1-3.6 2.5-4.4a2.4 2.4 0 1 0-3.6-2.1zM10.5 17h3v3h-3z",
   move: "M12 2l4 4h-3v5h5V8l4 4-4 4v-3h-5v5h3l-4 4-4-4h3v-5H6v3l-4-4 4-4v3h5V6H8z",
 };
@@ -61,7 +60,7 @@ const ICONS = {
 /** @param {HTMLElement} button @param {keyof ICONS} icon @param {string} label */
 export function setIcon(button, icon, label) {
   if (button.title === label) return;
-  button.innerHTML = `<svg viewBox="0 0 24 24" aria-hidden="true"><path fill-rule="evenodd" d="${ICONS[icon]}"/></svg>`;
+  button.innerHTML = `<svg viewBox="0 0 24 24" aria-hidden="true"><path d="${ICONS[icon]}"/></svg>`;
   button.title = button.ariaLabel = label;
 }
 

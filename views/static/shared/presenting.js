@@ -1,6 +1,6 @@
 /** Presentation mode, and the keys that a lecturer or a clicker presses. Each page says what the keys do. */
 
-import { h, iconButton, setIcon } from "./dom.js";
+import { h, iconButton, setText } from "./dom.js";
 
 /** @typedef {[description: string, act: (number: number) => unknown]} Action */
 
@@ -57,13 +57,13 @@ function keyList(actions) {
  */
 export function presenter(root, signal, own, isActive = () => true) {
   const isOn = () => root.classList.contains("presenting");
-  const toggle = iconButton("present", "Present", () => set(!isOn()));
+  const toggle = h("button", { type: "button", onclick: () => set(!isOn()) }, "Present");
 
   /** @param {boolean} on */
   function set(on) {
     if (on === isOn()) return;
     root.classList.toggle("presenting", on);
-    setIcon(toggle, ...(on ? ["close", "Stop presenting"] : ["present", "Present"]));
+    setText(toggle, on ? "Stop presenting" : "Present");
     // Where the browser refuses the whole screen, the picture still fills the window.
     if (on) document.documentElement.requestFullscreen?.().catch(() => {});
     else if (document.fullscreenElement) document.exitFullscreen();
