@@ -10,6 +10,8 @@ from ..errors import InputError
 from ..optimizers import GlobalRule, GradientRule, PerWeightRule, Problem, Rule, find_rule
 from ..surfaces import DataSurface, Surface, survey
 
+SettingsText = tuple[tuple[str, str], ...]
+
 
 @lru_cache(maxsize=256)
 def problem_on(surface: Surface) -> Problem:
@@ -24,14 +26,18 @@ def problem_on(surface: Surface) -> Problem:
     )
 
 
+def as_text(settings: Mapping[str, object]) -> SettingsText:
+    """A key for a cache. The values themselves will not do: True equals 1, but only one is a number."""
+    return tuple((key, str(value)) for key, value in settings.items())
+
+
 def rule_for(surface: Surface, name: str, settings: Mapping[str, object]) -> Rule:
     """A rule with the given settings. Its η, unless given, is the one that the surface suggests."""
-    # As text, which is how a setting reads its value: True and 1 are equal, but only one is a number.
-    return _rule_for(surface, name, tuple((key, str(value)) for key, value in settings.items()))
+    return _rule_for(surface, name, as_text(settings))
 
 
 @lru_cache(maxsize=1024)
-def _rule_for(surface: Surface, name: str, settings: tuple[tuple[str, str], ...]) -> Rule:
+def _rule_for(surface: Surface, name: str, settings: SettingsText) -> Rule:
     kind = find_rule(name)
     eta = surface.step_sizes.get(name, surface.step_sizes.get(kind.eta_like))
     return kind().adjusted({"eta": eta} if eta else {}).adjusted(dict(settings))

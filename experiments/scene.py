@@ -1,6 +1,7 @@
 """The scene: what the socket takes, a link holds and the command line builds."""
 
 import math
+from functools import lru_cache
 from pathlib import Path
 from typing import Annotated, Any, Literal, Self
 
@@ -13,8 +14,9 @@ from ..optimizers.chance import MAX_SEED
 from ..optimizers.runner import MAX_STEPS
 from ..settings import Adjustable, Value, split_spec
 from ..surfaces import DataSurface, Domain, Surface, find_surface, typed_surface
+from ..surfaces.cases import Points
 from .points import GivenPoints
-from .problems import rule_for
+from .problems import SettingsText, as_text, rule_for
 from .table_points import TablePoints, find_table, table_points
 
 FIRST_SURFACE = "valley"
@@ -93,6 +95,17 @@ class View(Part):
         return self
 
 
+# Each move of a slider brings the same surface again.
+@lru_cache(maxsize=256)
+def _holding(model: DataSurface, points: Points, on_own_sheet: bool = False) -> Surface:
+    return model.holding(points, on_own_sheet)
+
+
+@lru_cache(maxsize=256)
+def _built_in(name: str, settings: SettingsText) -> Surface:
+    return find_surface(name)().adjusted(dict(settings))
+
+
 class Scene(Part):
     """Whatever is left out is the surface's own suggestion."""
 
@@ -154,13 +167,13 @@ class Scene(Part):
                 self.formula, self.residuals, self.domain and Domain(*self.domain), self.start
             )
         if rows := self.table_rows:
-            return self._model.holding(rows.points, on_own_sheet=True)
-        return self._model.holding(self.points) if self.points else self._built_in
+            return _holding(self._model, rows.points, on_own_sheet=True)
+        return _holding(self._model, self.points) if self.points else self._built_in
 
     @cached_property
     def _built_in(self) -> Surface:
         chosen = self.surface or Choice(name=FIRST_SURFACE)
-        return find_surface(chosen.name)().adjusted(chosen.settings)
+        return _built_in(chosen.name, as_text(chosen.settings))
 
     @property
     def _model(self) -> DataSurface:

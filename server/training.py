@@ -21,15 +21,17 @@ from ..networks.initialisation import INITIALISATIONS, LARGEST_REACH
 from ..networks.models import PIXEL_SCALINGS
 from ..optimizers import GradientRule, Rule
 from .describe import describe_rule, describe_schedules
-from .trainer import MAX_RUNS, Trainer, require_room
-from .training_job import Job
+from .trainer import Trainer
+from .training_job import Job, load_images
 from .training_reports import form_of, racer_of, report
+from .training_room import MAX_RUNS, require_room
+from .turns import in_background
 
 MAX_PAGE_WEIGHTS = 3_000_000  # lower than the command line's, so that a step stays brief and the server small
 EXAMPLES_A_DIGIT = 3
 
 trainer = Trainer()
-_on_the_side = Lock()  # one η trial or look at the layers at a time, however many pages ask
+_one_trial = Lock()  # each η trial holds a network of its own
 
 
 class Race(BaseModel):
@@ -64,6 +66,7 @@ class Trial(Race):
 
 def warm_up() -> None:
     """Load the images and compile the default recipe, so that Start answers at once."""
+    load_images()
     Training(Recipe())
 
 
@@ -73,6 +76,7 @@ def shut_down() -> None:
 
 def choices(request: dict[str, Any]) -> dict[str, Any]:
     """What the form offers, and what it opens with."""
+    load_images()
     default, device = Recipe(), jax.devices()[0]
     return {
         "rules": [_describe(kind) for kind in rules_of(GradientRule).values()],
@@ -129,6 +133,8 @@ def control(request: dict[str, Any]) -> dict[str, Any]:
     elif asked.action in ("pause", "stop"):
         # All halt together, before any is waited for or scored.
         trainer.visit(asked.token, lambda job: setattr(job, "paused", True))
+    if asked.action == "stop":
+        trainer.remove(asked.token, lambda job: job.live and not job.has_begun)
     acts: dict[str, Callable[[Job], None]] = {
         "pause": Job.pause,
         "resume": Job.resume,
@@ -136,11 +142,8 @@ def control(request: dict[str, Any]) -> dict[str, Any]:
         "steer": steer,
     }
     trainer.visit(asked.token, acts.get(asked.action))
-    return {
-        "runs": [
-            {"id": job.id} if job.id in asked.known else report(job) for job in trainer.jobs(asked.token)
-        ]
-    }
+    jobs, place = trainer.jobs(asked.token), trainer.place_in_queue(asked.token)
+    return {"runs": [{"id": job.id} if job.id in asked.known else report(job, place) for job in jobs]}
 
 
 def try_eta(request: dict[str, Any]) -> dict[str, Any]:
@@ -152,7 +155,7 @@ def try_eta(request: dict[str, Any]) -> dict[str, Any]:
             f"On this page the η finder takes batches of up to {largest:,}. "
             "Choose a smaller one, or use errorscape train --find-eta."
         )
-    with _on_the_side:
+    with _one_trial, in_background():
         return {"loss": loss_after_trial(recipe, trial.eta), "steps": trial_steps(recipe)}
 
 
@@ -161,7 +164,9 @@ def _layers(asked: Request) -> dict[str, Any]:
     run = next((job.latest for job in trainer.jobs(asked.token) if job.id == asked.run), None)
     if not run:
         raise InputError("The server no longer has this run. Press Start for a new one.")
-    with _on_the_side:
+    if not run.snapshots:
+        raise InputError("This run has not begun.")
+    with in_background():
         first, latest = (look_inside(run.recipe.network, run.snapshots[end].weights) for end in (0, -1))
     return {"step": run.snapshots[-1].step, "first": first.as_dict(), "latest": latest.as_dict()}
 

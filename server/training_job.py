@@ -1,7 +1,9 @@
-"""One run on the server: under way, or finished and kept for comparison."""
+"""One run on the server: waiting for room, under way, or finished and kept for comparison."""
 
 import logging
 import secrets
+from collections.abc import Iterator
+from contextlib import contextmanager
 from threading import Lock
 
 from ..errors import InputError
@@ -9,9 +11,20 @@ from ..experiments.training.needs import BYTES_A_NUMBER, working_bytes
 from ..experiments.training.path import MAX_SNAPSHOTS
 from ..experiments.training.recipe import Recipe
 from ..experiments.training.run import Progress, Trained, Training
+from ..networks import load_digits
 
 RECORD_BYTES = 1_000_000  # a run's curves and test answers
-PAUSE_WAIT = 0.5  # seconds. A step on the whole set can take longer, and then ends in its own time.
+CHUNK_WAIT = 0.5  # seconds. A step on the whole set can take longer, and then ends in its own time.
+# One step within both of these takes about a tenth of a second at most.
+BRIEF_BATCH, BRIEF_PRODUCTS = 1024, 2e9
+
+_loading = Lock()
+
+
+def load_images() -> None:
+    """Ten browsers that come at once must not each unpack a copy."""
+    with _loading:
+        load_digits("training")
 
 
 def bytes_kept(recipe: Recipe) -> int:
@@ -25,17 +38,18 @@ def bytes_in_training(recipe: Recipe) -> int:
 
 
 class Job:
-    """Its lock is held for a whole chunk, so `pause` and `stop` return to a still run."""
+    """It holds no network until `prepare`, so a run in the queue costs nothing."""
 
-    def __init__(self, run: Training | Trained, place: int, race: str) -> None:
+    def __init__(self, run: Recipe | Trained, place: int, race: str) -> None:
         self.id = secrets.token_hex(6)
         self.place = place  # among its browser's runs, which gives it a colour and a shape
         self.race = race  # the same for runs that started together
-        self._training = None if isinstance(run, Trained) else run
-        self.latest: Progress = run if isinstance(run, Trained) else run.progress()
-        self.rules = [phase.rule for phase in run.recipe.phases]  # as steered
+        self.latest: Progress = run if isinstance(run, Trained) else Progress.not_begun(run)
+        self.rules = [phase.rule for phase in self.latest.recipe.phases]  # as steered
+        self.live = not isinstance(run, Trained)
         self.paused = False
-        self._lock = Lock()
+        self._training: Training | None = None
+        self._in_chunk, self._recording = Lock(), Lock()
 
     @property
     def title(self) -> str:
@@ -44,10 +58,6 @@ class Job:
     @property
     def label(self) -> str:
         return f"{self.place + 1}. {self.title}"
-
-    @property
-    def live(self) -> bool:
-        return self._training is not None
 
     @property
     def state(self) -> str:
@@ -59,18 +69,26 @@ class Job:
     def size(self) -> int:
         return (bytes_in_training if self.live else bytes_kept)(self.latest.recipe)
 
+    @property
+    def has_begun(self) -> bool:
+        return bool(self.latest.snapshots)
+
+    @property
+    def takes_long_steps(self) -> bool:
+        recipe = self.latest.recipe
+        return recipe.batch > BRIEF_BATCH or recipe.batch * recipe.network.weight_count > BRIEF_PRODUCTS
+
+    def prepare(self) -> None:
+        """Compile, and draw the first weights."""
+        with self._failing_alone():
+            load_images()
+            self._go_on_with(Training(self.latest.recipe))
+
     def take_turn(self) -> None:
-        with self._lock:
-            if self.paused or not (training := self._training):
-                return
-            try:
+        with self._in_chunk, self._failing_alone():
+            if not self.paused and (training := self._training):
                 training.advance(self.rules[training.phase])
-                self.latest = training.finish() if training.over else training.progress()
-            except Exception:
-                logging.getLogger(__name__).exception("A training run failed")
-                self._training = None
-            if training.over:
-                self._training = None
+                self._go_on_with(training)
 
     def steer(self, values: dict[str, object], phase: int = 0) -> None:
         if phase >= len(self.rules):
@@ -82,14 +100,43 @@ class Job:
 
     def pause(self) -> None:
         self.paused = True
-        if self._lock.acquire(timeout=PAUSE_WAIT):
-            self._lock.release()
+        with self._between_chunks():
+            pass
 
     def resume(self) -> None:
         self.paused = False
 
     def stop(self) -> None:
+        """A long step that is under way is not waited for, and does not count."""
         self.paused = True
-        with self._lock:
-            if self._training:
-                self.latest, self._training = self._training.finish(), None
+        with self._between_chunks() as is_still:
+            if training := self._training:
+                self._record(training.finish() if is_still else training.finish_at(self.latest), None)
+
+    @contextmanager
+    def _between_chunks(self) -> Iterator[bool]:
+        is_still = self._in_chunk.acquire(timeout=CHUNK_WAIT)
+        try:
+            yield is_still
+        finally:
+            if is_still:
+                self._in_chunk.release()
+
+    @contextmanager
+    def _failing_alone(self) -> Iterator[None]:
+        try:
+            yield
+        except Exception:
+            logging.getLogger(__name__).exception("A training run failed")
+            self._record(self.latest, None)
+
+    def _go_on_with(self, training: Training) -> None:
+        if training.over:
+            self._record(training.finish(), None)
+        else:
+            self._record(training.progress(), training)
+
+    def _record(self, latest: Progress, training: Training | None) -> None:
+        with self._recording:
+            if self.live:
+                self.latest, self._training, self.live = latest, training, training is not None

@@ -42,7 +42,7 @@ def racer_of(phases: tuple[Phase, ...], rules: list[Rule]) -> list[dict[str, Any
     ]
 
 
-def report(job: Job) -> dict[str, Any]:
+def report(job: Job, place_in_queue: int | None = None) -> dict[str, Any]:
     # The state is read first: once it says finished, `latest` holds the results.
     state, run = job.state, job.latest
     recipe = run.recipe
@@ -72,6 +72,9 @@ def report(job: Job) -> dict[str, Any]:
         said |= {"status": run.status, "message": run.message}
         if run.test and run.weights:
             said |= {"test": _test_results(run.test), "units": _unit_pictures(run.weights[0])}
+    elif state == "running" and place_in_queue:
+        message = f"Waiting for room on the server: number {place_in_queue} in the queue"
+        said |= {"place_in_queue": place_in_queue, "message": message}
     elif state == "running" and (verdict := wrecked(run.loss, run.validation_accuracy)):
         said |= {"status": verdict.status, "message": verdict.message}
     return said

@@ -9,6 +9,7 @@ import numpy as np
 from ...errors import InputError
 from ...networks import load_digits
 from ...optimizers import PerWeightRule
+from ...pace import give_way
 from .recipe import Recipe
 from .score import compile_examiner
 from .steppers import first_weights_and_steppers
@@ -16,6 +17,7 @@ from .steppers import first_weights_and_steppers
 ETAS = tuple(float(f"{digit}e{power}") for power in range(-5, 1) for digit in (1, 2, 5))
 TRIAL_IMAGES = 12_800
 FEWEST_STEPS, MOST_STEPS = 5, 1000
+CHUNK_IMAGES = 1024
 
 
 class EtaTrials(NamedTuple):
@@ -44,7 +46,8 @@ def loss_after_trial(recipe: Recipe, eta: float) -> float:
     weights, (stepper,) = first_weights_and_steppers(recipe, recipe.phases[:1])
     stepper.begin(rule, weights, left)
     while left:
-        chunk = stepper.take(rule, left)
+        give_way()
+        chunk = stepper.take(rule, min(left, math.ceil(CHUNK_IMAGES / recipe.batch)))
         weights, left = chunk.weights, left - len(chunk.losses)
     answers = compile_examiner(recipe.network)(weights, load_digits("validation"))
     return answers.loss if answers.finite else math.inf

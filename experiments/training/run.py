@@ -49,6 +49,25 @@ class Progress:
     train_seconds: float
     compile_seconds: float
 
+    @staticmethod
+    def not_begun(recipe: Recipe) -> "Progress":
+        """It has no weights yet."""
+        curves: dict[str, Any] = dict.fromkeys(
+            ("loss", "loss_steps", "loss_images", "loss_seconds"), np.empty(0)
+        )
+        return Progress(
+            recipe=recipe,
+            steps=0,
+            eta=getattr(recipe.rule, "eta", 0.0),
+            **curves,
+            validation_accuracy=(),
+            validation_steps=(),
+            changes=(),
+            snapshots=[],
+            train_seconds=0.0,
+            compile_seconds=0.0,
+        )
+
     @property
     def epochs(self) -> float:
         return self.steps * self.recipe.batch / self.recipe.images
@@ -179,19 +198,34 @@ class Training:
 
     @jax.enable_x64(False)
     def finish(self) -> Trained:
-        """Score the run. This is the only use of the test images."""
+        """Score the run. Only a run that has ended meets the test images."""
         if not self._overflowed and self.steps not in self._accuracies:
             self._validate()
         test = None if self._overflowed else self._examine(self._weights, load_digits("test"))
         if test and not test.finite:
             self._overflowed, test = True, None
-        verdict = self._verdict()
+        return self._trained(self.progress(), self._verdict(), self._weights, test)
+
+    @jax.enable_x64(False)
+    def finish_at(self, progress: Progress) -> Trained:
+        """Score the run as it stood earlier. Another thread may be in the middle of a step."""
+        weights = jax.device_put(progress.snapshots[-1].weights)
+        if not (test := self._examine(weights, load_digits("test"))).finite:
+            return self._trained(progress, overflowed(progress.steps), weights, None)
+        verdict = wrecked(progress.loss, progress.validation_accuracy)
+        return self._trained(
+            progress, verdict or stopped(progress.steps, self.recipe.total_steps), weights, test
+        )
+
+    def _trained(
+        self, progress: Progress, verdict: Verdict, weights: Weights, test: Answers | None
+    ) -> Trained:
         return Trained(
-            **vars(self.progress()),
+            **vars(progress),
             status=verdict.status,
             message=verdict.message,
             total_seconds=perf_counter() - self._began,
-            weights=self._weights if test else None,
+            weights=weights if test else None,
             test=test,
         )
 

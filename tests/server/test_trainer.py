@@ -1,13 +1,16 @@
 import time
+from threading import Event
 
 import pytest
 
 from errorscape import InputError, train
 from errorscape.experiments.training.recipe import Recipe
 from errorscape.experiments.training.run import Training
-from errorscape.server import trainer as scheduling
-from errorscape.server.trainer import FORGET_AFTER, MAX_RUNS, REST_AFTER, Job, Trainer
+from errorscape.experiments.training.steppers import SearchStepper
+from errorscape.server import training_room
+from errorscape.server.trainer import Job, Trainer
 from errorscape.server.training_job import bytes_in_training
+from errorscape.server.training_room import FORGET_AFTER, LONGEST_STAY, MAX_RUNS, REST_AFTER
 
 SMALL = {"model": "mlp:32", "batch": 250}
 SHORT, ENDLESS = Recipe(steps=200, **SMALL), Recipe(steps=10_000_000, **SMALL)
@@ -106,21 +109,85 @@ def test_an_unwatched_run_rests_until_its_page_returns(trainer, clock):
 def test_a_run_is_forgotten_in_the_end(trainer, clock):
     trainer.start("a", ENDLESS)
     clock.now += FORGET_AFTER + 1
-    let_another_run_finish(trainer)
+    wait_until(lambda: not trainer._room.desks)
     assert trainer.visit("a") is None
 
 
 @pytest.mark.parametrize("limit", [("MAX_BROWSERS", 2), ("MAX_BYTES_HELD", 2 * bytes_in_training(SHORT))])
-def test_a_full_server_refuses_unless_a_run_is_unwatched(trainer, clock, monkeypatch, limit):
-    monkeypatch.setattr(scheduling, *limit)
-    for token in ("a", "b", "b"):
+def test_a_full_server_queues_runs_in_order(trainer, monkeypatch, limit):
+    monkeypatch.setattr(training_room, *limit)
+    jobs = {token: trainer.start(token, ENDLESS) for token in "abbcd"}
+    assert [trainer.place_in_queue(token) for token in "abcd"] == [None, None, 1, 2]
+    wait_until(lambda: jobs["b"].latest.steps)
+    assert not jobs["c"].has_begun
+
+    trainer.remove("a", lambda job: True)
+    # Room has come free, but a newcomer goes to the back all the same.
+    trainer.start("e", SHORT)
+    wait_until(lambda: jobs["c"].latest.steps)
+    assert [trainer.place_in_queue(token) for token in "cde"] == [None, 1, 2]
+
+
+def test_unwatched_runs_make_way_for_the_queue(trainer, clock, monkeypatch):
+    monkeypatch.setattr(training_room, "MAX_BROWSERS", 2)
+    for token in "ab":
         trainer.start(token, ENDLESS)
-    with pytest.raises(InputError, match="full"):
-        trainer.start("c", SHORT)
     clock.now += REST_AFTER + 1
     trainer.visit("a")
-    trainer.start("c", SHORT)
+    assert trainer.start("c", SHORT).has_begun
     assert [token for token in "abc" if trainer.visit(token)] == ["a", "c"]
+
+
+def test_an_endless_run_cannot_keep_the_queue_waiting_for_ever(trainer, clock, monkeypatch):
+    monkeypatch.setattr(training_room, "MAX_BROWSERS", 1)
+    monkeypatch.setattr(training_room, "REST_AFTER", 2 * LONGEST_STAY)
+    endless, waiting = trainer.start("a", ENDLESS), trainer.start("b", SHORT)
+    clock.now += LONGEST_STAY + 1
+    wait_until(lambda: endless.state == "finished")
+    assert endless.latest.status == "stopped"
+    # Its page has the results, and asks no more.
+    clock.now += LONGEST_STAY - 1
+    trainer.visit("b")
+    clock.now += 1
+    wait_until(lambda: waiting.state == "finished")
+
+
+def test_browsers_get_equal_time_whatever_their_turns_take(trainer, monkeypatch):
+    advance, turns = Training.advance, []
+
+    def one_step(training, rule):
+        turns.append(training.recipe.seed)
+        advance(training, rule, at_most=1)
+
+    # A turn with seed 1 counts as four seconds, and one with seed 0 as one.
+    monkeypatch.setattr(Training, "advance", one_step)
+    monkeypatch.setattr("errorscape.server.trainer.perf_counter", lambda: len(turns) + 3 * sum(turns))
+    trainer.start("a", ENDLESS)
+    wait_until(lambda: len(turns) > 50)
+    trainer.race("b", [ENDLESS.model_copy(update={"seed": 1})] * 2)
+    wait_until(lambda: sum(turns) > 20)
+    assert sum(turns[turns.index(1) :][:50]) == pytest.approx(10, abs=1)
+
+
+def test_a_long_step_holds_up_neither_other_runs_nor_stop(trainer, monkeypatch):
+    take, second_begun, may_end = SearchStepper.take, Event(), Event()
+
+    def second_step_hangs(stepper, rule, at_most):
+        if stepper._state.step == 1:
+            second_begun.set()
+            may_end.wait(60)
+        return take(stepper, rule, at_most)
+
+    one_step = train("mlp:", "cg-pr", steps=1)
+    monkeypatch.setattr(SearchStepper, "take", second_step_hangs)
+    job = trainer.start("a", Recipe(model="mlp:", optimizer="cg-pr", steps=9))
+    assert second_begun.wait(60)
+    let_another_run_finish(trainer)
+    trainer.visit("a", Job.stop)
+    may_end.set()
+    trainer.shut_down()
+    assert (job.latest.status, job.latest.steps) == ("stopped", 1)
+    assert job.latest.test_accuracy == one_step.test_accuracy
 
 
 def test_one_failing_run_leaves_the_others_going(trainer, monkeypatch, caplog):

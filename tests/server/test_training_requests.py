@@ -3,7 +3,7 @@ import pytest
 
 from errorscape import InputError
 from errorscape.networks import load_digits
-from errorscape.server import training
+from errorscape.server import training, training_room
 
 MINE, YOURS = "m" * 16, "y" * 16
 ENDLESS = {"model": "mlp:32", "batch": 250, "steps": 10_000_000}
@@ -26,6 +26,17 @@ def test_one_browser_can_neither_see_nor_stop_anothers_run():
     with pytest.raises(InputError, match="no longer has"):
         ask(YOURS, "layers", run=run)
     assert ask(MINE, "watch")["state"] == "running"
+
+
+def test_a_queued_run_says_its_place_and_can_be_given_up(monkeypatch):
+    monkeypatch.setattr(training_room, "MAX_BROWSERS", 1)
+    assert "place_in_queue" not in ask(YOURS, "start", recipe=ENDLESS)
+    run = ask(MINE, "start", recipe=ENDLESS)
+    assert (run["state"], run["steps"], run["place_in_queue"]) == ("running", 0, 1)
+    assert "number 1 in the queue" in run["message"]
+    with pytest.raises(InputError, match="not begun"):
+        ask(MINE, "layers", run=run["id"])
+    assert ask(MINE, "stop") is None
 
 
 def test_a_refused_request_leaves_the_run_as_it_was():
