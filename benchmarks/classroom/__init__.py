@@ -1,0 +1,1 @@
+"""A lecture hall of students on one server."""
