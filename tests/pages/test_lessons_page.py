@@ -1,3 +1,4 @@
+import json
 import math
 import re
 from pathlib import Path
@@ -6,7 +7,10 @@ import pytest
 from playwright.sync_api import expect
 
 from benchmarks.harness import ERRORSCAPE, PHONE, serving
+from errorscape.experiments.fitting.costs import measure_costs
 from errorscape.server.lessons import list_lessons, open_lesson
+from errorscape.server.small_networks import PAGE_ROOM
+from errorscape.views.mount import STATIC
 
 BUILT_IN = list_lessons({})["lessons"]
 BOWL, VIEWS = len(BUILT_IN) + 1, len(BUILT_IN) + 2
@@ -235,3 +239,11 @@ def test_a_step_fits_a_projector_and_a_phones_width(lessons):
     page.set_viewport_size(PHONE)
     expect(button(page, "Next")).to_be_in_viewport(ratio=1)
     assert page.locator("[data-testid=stMain]").evaluate("(e) => e.scrollWidth - e.clientWidth") == 0
+
+
+def test_the_recorded_costs_are_of_the_methods_and_sizes_that_the_page_measures():
+    record = json.loads((STATIC / "lessons" / "costs.json").read_text("utf-8"))
+    plan = next(measure_costs(record["goal"], PAGE_ROOM))
+    del plan["cells"]
+    assert {key: record[key] for key in plan} == plan, "python -m benchmarks.costs"
+    assert len(record["cells"]) == len(plan["methods"]) * len(plan["sizes"])

@@ -45,7 +45,7 @@ function drawSlopes(pen, plot, slopes) {
 }
 
 /**
- * @param {{work: import("../shared/slices.js").SlicedWork, theme: import("../shared/theme.js").Theme, signal: AbortSignal}} context
+ * @param {{report: Record<string, any> | null, theme: import("../shared/theme.js").Theme, signal: AbortSignal}} context
  * @param {Kind} kind
  */
 export function costChart(context, { title, x, y, slopes }) {
@@ -59,8 +59,8 @@ export function costChart(context, { title, x, y, slopes }) {
 
   function render() {
     if (!plot.width) return;
-    const { theme, work } = context;
-    const cells = work.report?.cells.filter((cell) => !cell.refusal) ?? [];
+    const { theme, report } = context;
+    const cells = report?.cells.filter((cell) => !cell.refusal) ?? [];
     const [across, up] = [x, y].map((measure) => {
       const [low, high] = measure.range;
       const values = cells.map(measure.of);

@@ -1,23 +1,10 @@
-/** The measurements with their charts, legend and standing, for this page and for a lesson. */
+/** The measurements' charts and legend, for this page and for a lesson. */
 
-import { h, setText } from "../shared/dom.js";
+import { h } from "../shared/dom.js";
 import { swatch } from "../shared/markers.js";
-import { SlicedWork } from "../shared/slices.js";
-import { Socket } from "../shared/socket.js";
 import { onRestyle, themeOf } from "../shared/theme.js";
 import { count } from "../training/numbers.js";
 import { CHARTS, costChart } from "./charts.js";
-
-export const FIRST_GOAL = 0.001;
-
-/** @param {SlicedWork} work */
-function standing({ state, report, refusal }) {
-  if (refusal) return refusal;
-  if (state !== "running") return state === "done" ? "Finished." : "Stopped.";
-  const [done, methods] = [report?.cells.length, report?.methods];
-  const size = report?.sizes[Math.floor(done / methods.length)];
-  return size ? `Measuring ${methods[done % methods.length].title} on ${count(size)} weights…` : "Measuring…";
-}
 
 /** @param {Record<string, any>} report @param {import("../shared/theme.js").Theme} theme */
 function legendOf({ methods, cells, allowed }, theme) {
@@ -33,36 +20,29 @@ function legendOf({ methods, cells, allowed }, theme) {
   ];
 }
 
-/**
- * @param {HTMLElement} root @param {(message: string) => void} tell @param {AbortSignal} signal
- * @param {() => void} [onchange]
- */
-export function costsView(root, tell, signal, onchange) {
-  const work = new SlicedWork(new Socket(signal, tell), render, signal);
-  const context = { work, signal, theme: themeOf(root) };
-  const [status, legend] = [h("p", { role: "status" }), h("div", { class: "legend" })];
+/** @param {HTMLElement} root @param {AbortSignal} signal */
+export function costsView(root, signal) {
+  const context = { report: null, signal, theme: themeOf(root) };
+  const legend = h("div", { class: "legend" });
   const charts = CHARTS.map((kind) => costChart(context, kind));
 
-  let shown;
   function render() {
-    onchange?.();
-    setText(status, standing(work));
-    status.className = work.refusal ? "problem" : "soft";
-    if (shown === work.report?.cells.length) return;
-    shown = work.report?.cells.length;
-    legend.replaceChildren(...(work.report ? legendOf(work.report, context.theme) : []));
+    legend.replaceChildren(...(context.report ? legendOf(context.report, context.theme) : []));
     for (const chart of charts) chart.render();
   }
   onRestyle(root, signal, (theme) => {
-    [context.theme, shown] = [theme, -1];
+    context.theme = theme;
     render();
   });
 
   return {
-    work,
-    status,
     legend,
     charts: h("div", { class: "charts" }, ...charts.map(({ element }) => element)),
-    measure: (goal = FIRST_GOAL) => work.start({ work: "costs", recipe: { goal } }),
+    /** @param {Record<string, any> | null} report as experiments/fitting/costs.py writes it */
+    show(report) {
+      if (report?.cells.length === context.report?.cells.length) return;
+      context.report = report;
+      render();
+    },
   };
 }

@@ -16,10 +16,10 @@ import { table } from "../study/table.js";
 /**
  * Results have nothing to play, so a cover keeps them back.
  * @param {HTMLElement} results @param {string} href of their own page
- * @param {() => void} onchange @param {() => void} onshow
+ * @param {() => void} onchange
  * @returns {Picture}
  */
-function covered(results, href, onchange, onshow) {
+function covered(results, href, onchange) {
   const button = h("button", { type: "button", onclick: () => veil(false) }, "show the results");
   const cover = h("p", { class: "cover" }, h("span", {}, "Predict first, or ", button));
   /** @param {boolean} isVeiled */
@@ -32,10 +32,7 @@ function covered(results, href, onchange, onshow) {
     get isVeiled() {
       return results.hidden;
     },
-    show(_, { isVeiled }) {
-      veil(isVeiled);
-      onshow();
-    },
+    show: (_, { isVeiled }) => veil(isVeiled),
     release: () => veil(false),
     advance() {
       const wasVeiled = results.hidden;
@@ -47,12 +44,14 @@ function covered(results, href, onchange, onshow) {
 }
 
 /** @type {Builder} */
-export async function costsPicture({ root, tell, signal }, onchange) {
-  const { work, measure, status, legend, charts } = costsView(root, tell, signal);
-  const results = h("div", { class: "costs-view" }, legend, charts, status);
-  const begin = () => ["running", "done"].includes(work.state) || measure();
-  const hide = () => work.state === "running" && work.stop();
-  return Object.assign(covered(results, "speed_against_memory", onchange, begin), { hide });
+export async function costsPicture({ root, signal }, onchange) {
+  // benchmarks/costs.py measures this.
+  const record = await (await fetch(new URL("costs.json", import.meta.url))).json();
+  const { legend, charts, show } = costsView(root, signal);
+  show(record);
+  const origin = `Measured on ${record.hardware}, to a target of E = ${record.goal}. Its own page measures it here.`;
+  const results = h("div", { class: "costs-view" }, legend, charts, h("p", { class: "soft" }, origin));
+  return covered(results, "speed_against_memory", onchange);
 }
 
 /** @type {Builder} */
@@ -69,5 +68,6 @@ export async function studyPicture({ root, tell, signal }, onchange) {
     session.onchange();
   });
   const results = h("div", { class: "study-view" }, ...parts.map(({ element }) => element));
-  return covered(results, "study", onchange, session.onchange);
+  session.onchange();
+  return covered(results, "study", onchange);
 }

@@ -32,8 +32,8 @@ export const baseLayout = (theme) => ({
   showlegend: false,
 });
 
-/** @param {Partial<Axis>} axis @param {Theme} theme */
-export const axisLayout = ({ range, title, log, grid = true }, theme) => ({
+/** @param {Partial<Axis>} axis @param {Theme} theme @param {number} [gaps] the most between its ticks */
+export const axisLayout = ({ range, title, log, grid = true }, theme, gaps = 6) => ({
   type: log ? "log" : "linear",
   range: range && (log ? range.map(Math.log10) : [...range]),
   title: { text: title, standoff: 4 },
@@ -45,8 +45,8 @@ export const axisLayout = ({ range, title, log, grid = true }, theme) => ({
   tickcolor: theme.faint,
   exponentformat: "power",
   minexponent: 4,
-  dtick: log && range ? Math.ceil(Math.log10(range[1] / range[0]) / 6) : undefined,
-  nticks: 7,
+  dtick: log && range ? Math.ceil(Math.log10(range[1] / range[0]) / gaps) : undefined,
+  nticks: gaps + 1,
 });
 
 export class Plot {
@@ -118,7 +118,7 @@ export class Plot {
       height: this.height + margin.t + margin.b,
       margin: { ...margin, autoexpand: false },
       xaxis: axisLayout(x, theme),
-      yaxis: axisLayout(y, theme),
+      yaxis: axisLayout(y, theme, Math.max(1, Math.min(6, Math.floor(this.height / (1.4 * theme.size))))),
     };
     drawPlotly(this.#axes, [], layout);
   }

@@ -48,7 +48,8 @@ export class Session {
   async begin() {
     await this.loadShipped();
     await this.act("watch");
-    if (this.rerun) this.source = "rerun";
+    if (new URLSearchParams(location.search).get("results") === "literal") this.source = "literal";
+    else if (this.rerun) this.source = "rerun";
   }
 
   /** @param {Partial<Pick<Session, "source" | "pointed" | "starting">>} changes */

@@ -1,6 +1,7 @@
 /** Which results are on show and what made them, with the controls that run the study here. */
 
 import { h, segments, select, setText } from "../shared/dom.js";
+import { shareButton } from "../sharing/share.js";
 
 const SOURCES = { tuned: "Tuned η", literal: "Its own η = 1e-6", rerun: "Your run" };
 const NEXT_ACTION = { running: "Pause", paused: "Resume" };
@@ -14,10 +15,14 @@ function statusOf({ rerun, starting }) {
 }
 
 /** @param {import("./main.js").Context} context @returns {import("./main.js").Part} */
-export function topBar({ session }) {
+export function topBar({ session, signal }) {
   const { short, full } = session.opening.lengths;
   const steps = (/** @type {number} */ count) => `${count.toLocaleString("en")} steps`;
-  const sources = segments("Results", SOURCES, (source) => session.set({ source }));
+  const sources = segments("Results", SOURCES, (source) => {
+    history.replaceState(history.state, "", source === "literal" ? "?results=literal" : location.pathname);
+    session.set({ source });
+  });
+  const leftOut = () => (session.source === "rerun" ? "It does not hold your own run." : "");
   const length = select(
     "Steps a row",
     { [short]: `Short: ${steps(short)}`, [full]: `Full: ${steps(full)}` },
@@ -41,7 +46,7 @@ export function topBar({ session }) {
       h("h1", {}, "Eight ways to train LeNet-5"),
       h("p", { class: "soft origin" }, "J. Lind's 2019 study, run again by ", command, " on ", hardware),
       sources.element,
-      h("div", { class: "row rerun" }, status, length, eta, main, clear),
+      h("div", { class: "row rerun" }, status, length, eta, main, clear, shareButton({ signal, leftOut })),
     ),
     render() {
       const { rerun, shown } = session;
