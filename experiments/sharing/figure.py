@@ -35,7 +35,8 @@ def figure_of(race: "Race") -> go.Figure:
         {
             "template": "simple_white",
             "title": {"text": title, "subtitle": {"text": subtitle}},
-            "height": 560,
+            "width": 900,
+            "height": 600,
             "xaxis": {"title": captions.axes[0], "range": window[:2], "constrain": "domain"},
             "yaxis": {
                 "title": captions.axes[1],

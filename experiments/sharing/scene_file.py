@@ -98,7 +98,7 @@ def _parsed(text: str) -> Any:
         parsed = json.loads(text, object_pairs_hook=_each_once)
         json.dumps(parsed, ensure_ascii=False).encode()  # half of a surrogate pair could not be quoted back
     except json.JSONDecodeError as error:
-        raise _damaged(f"Its JSON breaks off at line {error.lineno}, column {error.colno}.") from None
+        raise _damaged(f"Its JSON has a mistake at line {error.lineno}, column {error.colno}.") from None
     except InputError:
         raise
     except (ValueError, RecursionError):

@@ -1,6 +1,7 @@
 /** The right side of a sheet: each run with its settings and verdict, and what the marks mean. */
 
 import { FLOCK_SIGNS } from "../explorer/flocks.js";
+import { drawMinima } from "../explorer/overlay.js";
 import { shapeOf } from "../shared/markers.js";
 import { groundColour } from "../shared/theme.js";
 import { hasGaps } from "./flat.js";
@@ -20,10 +21,8 @@ const RAMP_HEIGHT = 68;
 
 /** @param {Reel} reel @param {any} ground @returns {string[]} */
 function keyOf({ runs, view, basins, boxes }, ground) {
-  const { minima, mesh } = ground;
+  const { mesh } = ground;
   const marks = [
-    minima.some((minimum) => minimum.is_global) && "★ global minimum",
-    minima.some((minimum) => !minimum.is_global) && "○ local minimum",
     ...(runs[view.selected].flocks ?? []).map(({ kind, label }) => label && `${FLOCK_SIGNS[kind]} ${label}`),
     ...(mesh ? [] : boxes.map(({ meaning }) => `dashed: ${meaning}`)),
     !mesh && !basins && hasGaps(ground) && "hatched: E is undefined",
@@ -33,6 +32,16 @@ function keyOf({ runs, view, basins, boxes }, ground) {
   // No line breaks between a mark and its meaning.
   const entries = marks.filter(Boolean).map((mark) => `${mark.replaceAll(" ", "\u00a0")}\u00a0\u00a0`);
   return [entries.join(" "), ...(basins ? [`${basins.caption}.`, colours] : [])];
+}
+
+/** @param {Pen} pen @param {Writer} writer @param {{is_global: boolean}[]} minima @param {number} y */
+function paintMinimaKey(pen, writer, minima, y) {
+  const kinds = [true, false].flatMap((wanted) => minima.find(({ is_global }) => is_global === wanted) ?? []);
+  for (const [place, minimum] of kinds.entries()) {
+    const x = (place * pen.width) / 2;
+    drawMinima(pen, [minimum], () => [x + 9, y]);
+    writer.write(`${minimum.is_global ? "global" : "local"} minimum`, x + 26, y, { size: KEY_SIZE });
+  }
 }
 
 /** The bands' colours, with the heights at its ends and in its middle. @param {Writer} writer @param {any} ground @param {Shading} shadeOf @param {number} top @param {number} width */
@@ -92,9 +101,10 @@ export function paintLegend(pen, writer, reel, ground, shadeOf) {
   const { width, height, theme } = pen;
   const keyStyle = { size: KEY_SIZE, room: width };
   const key = keyOf(reel, ground).flatMap((text) => writer.wrap(text, keyStyle));
-  const keyTop = height - (reel.basins ? 0 : RAMP_HEIGHT) - key.length * LEADING * KEY_SIZE;
+  const keyTop = height - (reel.basins ? 0 : RAMP_HEIGHT) - (key.length + 1) * LEADING * KEY_SIZE;
+  paintMinimaKey(pen, writer, ground.minima, keyTop + 0.35 * LEADING * KEY_SIZE);
   for (const [row, line] of key.entries())
-    writer.write(line, 0, keyTop + (row + 0.5) * LEADING * KEY_SIZE, keyStyle);
+    writer.write(line, 0, keyTop + (row + 1.5) * LEADING * KEY_SIZE, keyStyle);
   if (!reel.basins) paintRamp(writer, ground, shadeOf, height - RAMP_HEIGHT, width);
 
   let top = 0;

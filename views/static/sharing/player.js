@@ -16,9 +16,8 @@ export async function play(root, packed) {
   const playback = new Playback(session, new AbortController().signal);
   const bar = playbackBar({ playback });
 
-  const size = { width: 2 * SHEET.width, height: 2 * SHEET.height };
   const canvas = h("canvas", {
-    ...size,
+    ...SHEET,
     role: "img",
     "aria-label": `${captions.title}: the paths of the runs`,
   });
@@ -26,13 +25,19 @@ export async function play(root, packed) {
   const legend = captions.runs.map(([title, settings], run) =>
     h("li", {}, swatch(run, theme.runs[run]), " ", h("b", {}, title), ` ${settings}: ${runs[run].message}`),
   );
-  root.replaceChildren(canvas, bar.element, h("ul", {}, ...legend));
+  root.replaceChildren(h("div", { class: "sheet" }, canvas), bar.element, h("ul", {}, ...legend));
 
   playback.onmove = () => {
     sheet.show(canvas, playback.time);
     bar.animate();
   };
+  function fit() {
+    const scale = Math.max(0.5, (canvas.clientWidth * devicePixelRatio) / SHEET.width);
+    Object.assign(canvas, { width: scale * SHEET.width, height: scale * SHEET.height });
+    playback.onmove();
+  }
+  addEventListener("resize", fit);
   bar.render();
-  playback.onmove();
+  fit();
   if (scene.view.step == null && !prefersStillness()) playback.play();
 }

@@ -18,7 +18,7 @@ import { PLOT } from "./sheet.js";
  * @property {number[]} start
  * @property {{frame: Frame, meaning: string}[]} boxes dashed ones
  * @property {number} end the last step
- * @property {{step: number, ground: any}[]} grounds each holds from its step on
+ * @property {{step: number, ground: any}[]} grounds each holds from its step on, and is null if as before
  * @property {boolean} deforms whether the ground changes from step to step
  * @property {{source: string, caption: string}} [basins] an image that takes the place of the contours
  */
@@ -86,15 +86,16 @@ export async function filmOf(explorer, isDark, onprogress) {
   const stepOf = (i) => (end <= GROUNDS ? Math.min(i, end) : Math.floor(timeAt(i / GROUNDS, end)));
   const steps = [...new Set(Array.from({ length: GROUNDS + 1 }, (_, i) => stepOf(i)))];
   const grounds = [];
+  let held;
   for (const step of steps) {
-    const held = grounds.at(-1)?.ground;
     const { ground } = await explorer.background.ask("scene backdrop", {
       scene,
       frame,
       step,
       held: held?.key,
     });
-    grounds.push({ step, ground: ground ?? held });
+    held = ground ?? held;
+    grounds.push({ step, ground });
     onprogress(grounds.length / steps.length);
   }
   return { ...reel, grounds };

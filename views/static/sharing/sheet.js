@@ -64,7 +64,8 @@ export class Sheet {
   /** A changing ground is held for some steps only, so the race waits at one until the next. @param {number} time */
   #momentAt(time) {
     const { grounds, deforms } = this.#reel;
-    const { step, ground } = grounds.findLast((held) => held.step <= time) ?? grounds[0];
+    const passed = grounds.filter(({ step }, i) => step <= time || !i);
+    const [{ step }, { ground }] = [passed.at(-1), passed.findLast((held) => held.ground)];
     return { ground, time: deforms ? Math.min(time, step + 0.999) : time };
   }
 

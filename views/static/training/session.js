@@ -119,11 +119,15 @@ export class Session {
 
   /** A race under way keeps its own settings. @param {Record<string, any>} linked */
   #takeUp(linked) {
-    const [{ form, racers }, before] = [this, JSON.stringify(this.order())];
+    const { form, racers } = this;
+    // A run on the whole set does not remember the form's batch size.
+    const essence = () => JSON.stringify(this.order(), (key, value) => (key === "batch" ? null : value));
+    const before = essence();
     Object.assign(this, linked);
-    if (!this.live || JSON.stringify(this.order()) === before) return;
+    if (!this.live || essence() === before) return;
     Object.assign(this, { form, racers, selected: 0 });
-    this.tell("A race of yours is under way, and keeps its settings. Stop it, and open the link again.");
+    if (location.search)
+      this.tell("A race of yours is under way, and keeps its settings. Stop it, and open the link again.");
   }
 
   /** @param {Partial<Form>} changes @param {Racer[]} [racers] @param {number} [selected] */
