@@ -6,10 +6,18 @@ import re
 import sys
 from collections.abc import Sequence
 
-from .commands import fit, map, methods, race, serve, study, train, tune
+from .commands import fit, lessons, map, methods, race, serve, study, train, tune
 from .errors import InputError
 
-COMMANDS = {"race": race, "map": map, "tune": tune, "train": train, "study": study, "fit": fit}
+COMMANDS = {
+    "race": race,
+    "map": map,
+    "tune": tune,
+    "train": train,
+    "study": study,
+    "fit": fit,
+    "lessons": lessons,
+}
 
 
 def build_parser() -> argparse.ArgumentParser:

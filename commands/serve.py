@@ -25,6 +25,7 @@ def add_options(parser: argparse.ArgumentParser) -> None:
         help="default: localhost; 0.0.0.0 opens the app to the room",
     )
     parser.add_argument("--no-browser", action="store_true", help="do not open a browser")
+    parser.add_argument("--lessons", metavar="DIR", help="a folder of your own lessons, to add to ours")
 
 
 def _listen(host: str, port: int) -> socket.socket:
@@ -53,6 +54,10 @@ def _allow_many_connections() -> None:
 
 
 def run(options: argparse.Namespace) -> None:
+    if options.lessons:
+        from ..server.lessons import load_folder
+
+        load_folder(options.lessons)
     listener = _listen(options.host, options.port)
     listener.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)
     host = "localhost" if options.host in ("0.0.0.0", "::") else options.host
