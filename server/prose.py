@@ -23,6 +23,16 @@ _ATTRIBUTES = (
 )
 
 
+def _refine(element: ElementTree.Element) -> None:
+    """In this font an italic κ passes for an x, and a prime is already raised."""
+    if element.text in ("κ", "Δ"):
+        element.set("mathvariant", "normal")
+    if element.text == "∂":
+        element.tag = "mi"
+    if element.tag == "msup" and len(element) == 2 and element[1].text in ("′", "″"):
+        element.tag = "mrow"
+
+
 def _mathml(latex: str, is_block: bool = False) -> str:
     """The converter passes markup through and reads no command as wrong, so its output is checked."""
     if len(latex) > MAX_FORMULA_CHARACTERS:
@@ -44,13 +54,16 @@ def _mathml(latex: str, is_block: bool = False) -> str:
             raise InputError(f"There is no LaTeX command {quoted(element.text)}. Check its spelling.")
         kept = [*_ATTRIBUTES.split(), *["class"] * (element.get("class") == "function")]
         element.attrib = {name: value for name, value in element.attrib.items() if name in kept}
+        _refine(element)
     if is_block:
         math.set("display", "block")
     return ElementTree.tostring(math, encoding="unicode", short_empty_elements=False)
 
 
 _MARKDOWN = MarkdownIt("commonmark", {"html": False}).enable("table")
-_MARKDOWN.use(dollarmath_plugin, allow_labels=False, allow_blank_lines=False, double_inline=True)
+_MARKDOWN.use(
+    dollarmath_plugin, allow_labels=False, allow_space=False, allow_blank_lines=False, double_inline=True
+)
 for _kind in ("math_inline", "math_inline_double", "math_block"):
     _MARKDOWN.add_render_rule(_kind, lambda renderer, tokens, index, *_: tokens[index].meta["mathml"])
 

@@ -28,7 +28,8 @@ class Outcome(NamedTuple):
 
 
 def _written(value: float) -> str:
-    return (f"{value:,.0f}" if 1000 <= abs(value) < 1e9 else f"{value:.4g}").replace("-", "−")
+    digits = f"{value:,.0f}" if 1000 <= abs(value) < 1e9 else f"{value:.4g}"
+    return digits.replace("e-0", "e-").replace("-", "−").replace("inf", "∞").replace("nan", "undefined")
 
 
 @dataclass(frozen=True)
@@ -50,7 +51,7 @@ class Claim:
                 way = "is, or is not" if left.words else ", ".join(_RELATIONS)
                 raise InputError(f"Compare {quoted(parts[1])} by one of: {way}.")
             if left.words and right not in left.words:
-                raise unknown("such value as", right, left.words)
+                raise unknown("outcome", right, left.words)
             if left.words or re.fullmatch(_NUMBER, right):
                 return cls(source, left, relation, right)
             factor, name = _MULTIPLE.findall(right)[0]
@@ -68,13 +69,18 @@ class Claim:
         value = self.left.read()
         if isinstance(value, str):
             holds = (value == self.right) == (self.relation == "is")
-            wanted = f"{'anything but ' * (self.relation != 'is')}{self.right}"
-            return Outcome(holds, self.left.sentence.format(value), wanted)
+            wanted = "anything but " * (self.relation != "is") + self.left.words[self.right]
+            return Outcome(holds, self.left.sentence.format(self.left.words[value]), wanted)
         bound = float(self.right) * (float(self.other.read()) if self.other else 1)
-        found = self.left.sentence.format(_written(value))
+        found, wanted = (
+            self.left.sentence.format(_written(value)),
+            _RELATIONS[self.relation] + _written(bound),
+        )
+        if value == 1:
+            found = re.sub(r"\b(1 (step|evaluation|time|case))s\b", r"\1", found)
         if self.left.instead and not math.isfinite(value):
-            found = self.left.instead()
-        return Outcome(self._compare(value, bound), found, _RELATIONS[self.relation] + _written(bound))
+            found, wanted = self.left.instead(), f"{wanted} {self.left.unit}".strip()
+        return Outcome(self._compare(value, bound), found, wanted)
 
     def _compare(self, value: float, bound: float) -> bool:
         if self.relation in _ORDERS:

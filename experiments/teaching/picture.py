@@ -1,9 +1,17 @@
 """What every picture of a lesson has: controls that change it, and quantities that claims are about."""
 
 from collections.abc import Callable, Mapping
-from typing import Any, ClassVar, NamedTuple, Self
+from typing import Any, ClassVar, NamedTuple, Self, TypeVar
 
-from ...errors import InputError, quoted
+from ...errors import InputError, quoted, unknown
+
+Option = TypeVar("Option")
+
+
+def chosen(kind: str, name: str, options: Mapping[str, Option]) -> Option:
+    if name not in options:
+        raise unknown(kind, name, options)
+    return options[name]
 
 
 class Control(NamedTuple):
@@ -17,8 +25,9 @@ class Gauge(NamedTuple):
 
     read: Callable[[], float | str]
     sentence: str  # with {} for the value
-    words: tuple[str, ...] = ()  # its possible values, if it is not a number
+    words: Mapping[str, str] = {}  # if it is not a number: its possible values, and how each one reads
     instead: Callable[[], str] | None = None  # what to say if it has no finite value
+    unit: str = ""  # of a goal that follows `instead`
     is_slow: bool = False
 
 

@@ -7,7 +7,7 @@ from collections.abc import Callable
 import numpy as np
 
 from ...errors import InputError, unknown
-from ...surfaces import Surface, survey
+from ...surfaces import DataSurface, Surface, survey
 from ..conditioning import condition_number
 from ..lowest import found_lowest
 from ..progress import measured
@@ -15,11 +15,20 @@ from ..race import Run
 from ..scene import Scene
 from ..stability import stability_limit
 from ..success import success_curve
-from .picture import Gauge
+from .picture import Gauge, chosen
 
-STATUSES = (
-    "converged", "diverged", "saddle", "maximum", "oscillating", "stalled", "undefined", "moving", "searched"
-)  # fmt: skip
+_STATUSES = {
+    "converged": "rest in a minimum",
+    "diverged": "divergence",
+    "saddle": "a saddle",
+    "maximum": "a maximum",
+    "oscillating": "oscillation",
+    "stalled": "a stall",
+    "undefined": "an undefined E",
+    "moving": "steady movement",
+    "searched": "a finished search",
+}
+_MINIMA = {"global": "the global minimum", "local": "a local minimum", "none": "no minimum"}
 
 _AT_A_STEP = re.compile(r"(.*?)(?: at (\d{1,7}))?")
 
@@ -57,6 +66,14 @@ def _jitter(run: Run, surface: Surface) -> float:
     return float(measured(run, surface, "distance")[run.steps // 2 :].mean())
 
 
+def _lowest_point(surface: Surface) -> tuple[float, float]:
+    return next(((low.x, low.y) for low in survey(surface).minima), (math.nan, math.nan))
+
+
+def _cases(surface: Surface) -> int:
+    return len(surface.cases.points) if isinstance(surface, DataSurface) else 0
+
+
 def _known(value: float | None) -> float:
     return math.nan if value is None else value
 
@@ -79,6 +96,7 @@ _SERIES: dict[str, tuple[str, Callable[[Run, Surface], np.ndarray]]] = {
 _TOTALS: dict[str, tuple[str, Callable[[Run, Surface], float]]] = {
     "steps": (" took {} steps", lambda run, surface: _if_converged(run, run.steps)),
     "evaluations": (" took {} evaluations", lambda run, surface: _if_converged(run, run.evaluations)),
+    "taken": (" took {} steps", lambda run, surface: run.steps),
     "spent": (" spent {} evaluations", lambda run, surface: run.evaluations),
     "rises": (" raised E in {} steps", lambda run, surface: int((np.diff(run.loss) > 0).sum())),
     "zigzags": (" turned back {} times", lambda run, surface: int((_turns(run) > 90.1).sum())),
@@ -90,34 +108,30 @@ _TOTALS: dict[str, tuple[str, Callable[[Run, Surface], float]]] = {
     ),
 }
 
-_WORDS: dict[str, tuple[str, Callable[[Run, Surface], str], tuple[str, ...]]] = {
-    "status": (" ends as: {}", lambda run, surface: run.status, STATUSES),
-    "minimum": ("’s minimum is: {}", _minimum, ("global", "local", "none")),
+_WORDS: dict[str, tuple[str, Callable[[Run, Surface], str], dict[str, str]]] = {
+    "status": (" ends with {}", lambda run, surface: run.status, _STATUSES),
+    "minimum": (" ends in {}", _minimum, _MINIMA),
 }
 
 _OF_A_SURFACE: dict[str, tuple[str, Callable[[Surface], float]]] = {
     "condition": ("The condition number is {}", lambda surface: _known(condition_number(surface))),
     "minima": ("The surface has {} minima", lambda surface: len(survey(surface).minima)),
     "error": ("The lowest E is {}", lambda surface: survey(surface).floor),
-    "x": (
-        "The minimum is at x = {}",
-        lambda surface: next((low.x for low in survey(surface).minima), math.nan),
-    ),
-    "y": (
-        "The minimum is at y = {}",
-        lambda surface: next((low.y for low in survey(surface).minima), math.nan),
-    ),
+    "x": ("The minimum is at x = {}", lambda surface: _lowest_point(surface)[0]),
+    "y": ("The minimum is at y = {}", lambda surface: _lowest_point(surface)[1]),
+    "cases": ("There are {} cases", _cases),
 }
 
 
 def run_gauge(scene: Scene, index: int, run: Callable[[], Run], quantity: str) -> Gauge:
     rule, surface = scene.rules[index], scene.ground
     has_twin = [other.name for other in scene.rules].count(rule.name) > 1
-    title = f"Run {index + 1}" if has_twin else rule.title
+    is_alone = len(scene.rules) == 1
+    title = "It" if is_alone else f"Run {index + 1}" if has_twin else rule.title
     name, step = _AT_A_STEP.fullmatch(quantity).groups()  # type: ignore[union-attr]
 
     def verdict() -> str:
-        return f"{title}: {run().message[0].lower()}{run().message[1:]}"
+        return run().message if is_alone else f"{title}: {run().message[0].lower()}{run().message[1:]}"
 
     if name in _SERIES:
         noun, series = _SERIES[name]
@@ -130,17 +144,19 @@ def run_gauge(scene: Scene, index: int, run: Callable[[], Run], quantity: str) -
             return float(values[min(int(step or run().steps), run().steps)])
 
         when = "at the end" if step is None else f"at step {step}" if int(step) else "at the start"
-        return Gauge(read, f"{title}’s {noun} {when} is {{}}", instead=verdict)
+        whose = "Its" if is_alone else f"{title}’s"
+        return Gauge(read, f"{whose} {noun} {when} is {{}}", instead=verdict, unit=f"for {noun}")
     if step and name in (*_TOTALS, *_WORDS, "success"):
         raise InputError(f"{name} belongs to the whole run, so leave out `at {step}`.")
     if name in _TOTALS:
         sentence, total = _TOTALS[name]
-        return Gauge(
-            np.errstate(all="ignore")(lambda: total(run(), surface)), title + sentence, instead=verdict
-        )
+        quietly = np.errstate(all="ignore")(lambda: total(run(), surface))
+        if name in ("steps", "evaluations"):
+            return Gauge(quietly, title + sentence, instead=verdict, unit=name)
+        return Gauge(quietly, title + sentence)
     if name in _WORDS:
         sentence, word, words = _WORDS[name]
-        return Gauge(lambda: word(run(), surface), title + sentence, words, instead=verdict)
+        return Gauge(lambda: word(run(), surface), title + sentence, words)
     if name == "success":
         sentence = f"{title} finds the global minimum in {{}} of its tries"
         return Gauge(lambda: float(success_curve(scene, rule).rates[-1]), sentence, is_slow=True)
@@ -148,7 +164,5 @@ def run_gauge(scene: Scene, index: int, run: Callable[[], Run], quantity: str) -
 
 
 def surface_gauge(surface: Surface, quantity: str) -> Gauge:
-    if quantity not in _OF_A_SURFACE:
-        raise unknown("quantity of a surface", quantity, _OF_A_SURFACE)
-    sentence, value = _OF_A_SURFACE[quantity]
+    sentence, value = chosen("quantity of a surface", quantity, _OF_A_SURFACE)
     return Gauge(lambda: value(surface), sentence)

@@ -53,7 +53,7 @@ class RacePicture(Picture):
         known = {name: index for index, name in enumerate(names) if names.count(name) == 1}
         known |= {f"run {index + 1}": index for index in range(len(names))}
         if subject not in known:
-            raise unknown("run or name", subject, [*known, "surface", *others])
+            raise unknown("run or control", subject, [*known, "surface", *others])
         return known[subject]
 
     def control(self, name: str) -> Control:

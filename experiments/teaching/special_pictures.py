@@ -1,20 +1,20 @@
 """The pictures that are not races: the tiny network, speed against memory, and the LeNet-5 study."""
 
+import json
 import math
-from collections import deque
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass
 from functools import cache, partial
 from operator import attrgetter
+from pathlib import Path
 from typing import Any, Self
 
 from ...errors import InputError, quoted, unknown, validated
-from ..fitting.costs import METHODS, WIDTHS, measure_costs
-from ..fitting.recipe import COMMAND_ROOM
+from ...settings import split_spec
 from ..study.files import SHIPPED, Study
 from ..study.table import Line, lines
 from ..tiny_network import WEIGHTS, Flow, TinyNetwork, flow
-from .picture import Control, Gauge, Picture
+from .picture import Control, Gauge, Picture, chosen
 
 
 def _of_weight(field: str, key: str, numbers: Flow) -> float:
@@ -55,37 +55,40 @@ class NetworkPicture(Picture):
         return self.of(self.network.model_dump() | {control.key: value for control, value in values.items()})
 
     def gauge(self, name: str) -> Gauge:
-        if name not in _OF_THE_NETWORK:
-            raise unknown("quantity of the network", name, _OF_THE_NETWORK)
-        noun, value = _OF_THE_NETWORK[name]
+        noun, value = chosen("quantity of the network", name, _OF_THE_NETWORK)
         return Gauge(lambda: float(value(flow(self.network))), f"{noun} is {{}}")
 
 
-_SPECS = {spec.partition(":")[0]: spec for spec in METHODS}
-_ENDS = {"smallest": WIDTHS[0], "largest": WIDTHS[-1]}
+# What the picture draws. `python -m benchmarks.costs` measures it.
+_COSTS = Path(__file__).parents[2] / "views" / "static" / "lessons" / "costs.json"
+_OF_A_CELL = {"memory": ("memory", 1e-6), "step-time": ("step_seconds", 1e3), "time": ("seconds", 1e3)}
 
 
 @cache
-def _cost(method: str, size: str) -> dict[str, Any]:
-    # Any E meets an infinite goal, so this compiles the method and hardly runs it.
-    reports = measure_costs(math.inf, COMMAND_ROOM, [_SPECS[method]], [_ENDS[size]])
-    return deque(reports, maxlen=1)[0]["cells"][0]
+def _measured_costs() -> dict[str, dict[str, dict[str, Any]]]:
+    """By method, and then by the number of weights."""
+    record = json.loads(_COSTS.read_bytes())
+    return {
+        split_spec(method["spec"])[0]: {
+            str(cell["weights"]): cell for cell in record["cells"] if cell["method"] == place
+        }
+        for place, method in enumerate(record["methods"])
+    }
 
 
 class CostsPicture(Picture):
-    """Its times depend on the machine, so claims may name only memory and the number of weights."""
+    """Memory is in megabytes and time in milliseconds, as on its axes."""
 
     kind = "speed-memory"
 
     def gauge(self, name: str) -> Gauge:
         match name.split():
-            case [method, "memory" | "weights" as quantity, "at", size] if size in _ENDS:
-                if method not in _SPECS:
-                    raise unknown("measured method", method, _SPECS)
-                return Gauge(lambda: _cost(method, size)[quantity], f"{name} is {{}}", is_slow=True)
-        raise InputError(
-            f"Cannot read {quoted(name)}. Write it like `bfgs memory at largest`, or `at smallest`."
-        )
+            case [method, quantity, "at", size]:
+                cell = chosen("size", size, chosen("measured method", method, _measured_costs()))
+                key, unit = chosen("measured quantity", quantity, _OF_A_CELL)
+                # A method that was refused, or never arrived, has no figure.
+                return Gauge(lambda: (cell.get(key) or math.inf) * unit, f"{name} is {{}}")
+        raise InputError(f"Cannot read {quoted(name)}. Write it like `bfgs memory at 1153`.")
 
 
 _OF_A_ROW: dict[str, Callable[[Line], float]] = {
@@ -106,9 +109,6 @@ class StudyPicture(Picture):
 
     def gauge(self, name: str) -> Gauge:
         row, _, quantity = name.partition(" ")
-        if row not in _shipped_rows():
-            raise unknown("row of the study", row, _shipped_rows())
-        if quantity not in _OF_A_ROW:
-            raise unknown("quantity of the study", quantity, _OF_A_ROW)
-        line = _shipped_rows()[row]
-        return Gauge(lambda: _OF_A_ROW[quantity](line), f"The {quantity} of {line.name} is {{}}")
+        line = chosen("row of the study", row, _shipped_rows())
+        value = chosen("quantity of the study", quantity, _OF_A_ROW)
+        return Gauge(lambda: value(line), f"The {quantity} of {line.name} is {{}}")

@@ -4,12 +4,12 @@ from collections.abc import Callable
 from typing import Any, NamedTuple
 from urllib.parse import parse_qsl
 
-from ...errors import InputError, unknown
+from ...errors import InputError
 from ..link import from_link, to_link
 from ..scene import View
 from ..tiny_network import TinyNetwork
 from .lines import Block, Passage
-from .picture import Control, Picture
+from .picture import Control, Picture, chosen
 from .race_picture import RacePicture
 from .special_pictures import CostsPicture, NetworkPicture, StudyPicture
 
@@ -68,9 +68,8 @@ def read_stage(block: Block, before: Stage | None) -> Stage:
         kept = [(key, value) for key, value in before.block.entries if not block.all(key)]
         block = block._replace(entries=kept + block.entries)
     kind = next(iter(block.all("picture")), block.fence._replace(text=RacePicture.kind))
-    if kind.text not in _PICTURES:
-        raise kind.mistake(unknown("picture", kind.text, _PICTURES))
-    keys, build = _PICTURES[kind.text]
+    with kind.blamed():
+        keys, build = chosen("picture", kind.text.lower(), _PICTURES)
     block.allow((*keys, "controls", "picture", "link"), _REPEATED)
     entries = [(key, value) for key, value in block.entries if key in keys and value.text]
     picture = _built(build, sorted(entries, key=lambda entry: keys.index(entry[0])), block.fence)
