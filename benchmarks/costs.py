@@ -1,4 +1,4 @@
-"""Measure speed against memory once, for the lesson that shows it: a hall cannot wait for it to be measured."""
+"""Measure speed against memory for the lesson that shows it, since a hall cannot wait a minute or two."""
 
 import json
 

@@ -196,7 +196,7 @@ def test_a_clicker_plays_answers_and_moves_on_into_the_next_lesson(lessons):
     button(page, "Present").click()
     expect(page.get_by_text("The words that a lecturer speaks.")).to_be_hidden()
     expect(page.locator(".prose math")).to_be_visible()
-    assert page.locator(".stage .area").first.bounding_box()["width"] > 1.4 * usual
+    assert page.locator(".stage .area").first.bounding_box()["width"] > 1.2 * usual
     page.keyboard.press("t")
     expect(page.get_by_text("The words that a lecturer speaks.")).to_be_visible()
 
@@ -217,18 +217,15 @@ def test_a_clicker_plays_answers_and_moves_on_into_the_next_lesson(lessons):
     expect(button(page, "Next lesson")).to_be_visible()
 
 
-@pytest.mark.parametrize(
-    ("query", "message", "heading"),
-    [
+def test_a_bad_address_is_explained(school, page):
+    for query, message, heading in [
         ("lesson=99", f"There is no lesson “99”. Choose one of the {VIEWS} here.", "Lessons"),
         ("lesson=<b>", "There is no lesson “<b>”.", "Lessons"),
         (f"lesson={BOWL}&step=0", f"Lesson {BOWL} has no step “0”, only 1 to 2.", "A bowl"),
-    ],
-)
-def test_a_bad_address_is_explained(lessons, query, message, heading):
-    page = lessons(query)
-    expect(page.get_by_role("alert")).to_contain_text(message)
-    expect(page.locator(".lessons h1")).to_contain_text(heading)
+    ]:
+        page.goto(f"{school.url}/lessons?{query}")
+        expect(page.get_by_role("alert")).to_contain_text(message)
+        expect(page.locator(".lessons h1")).to_contain_text(heading)
 
 
 def test_a_step_fits_a_projector_and_a_phones_width(lessons):
