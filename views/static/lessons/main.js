@@ -42,8 +42,11 @@ export async function start(root, signal) {
     if (location.pathname !== path) return;
     const { place, problem } = readAddress(shelf.entries);
     const visit = ++visits;
+    root.ariaBusy = "true";
     const show = place && (await screen.prepare(place).catch((error) => tell(error.message)));
-    if (visit !== visits || signal.aborted || (place && !show)) return;
+    if (visit !== visits || signal.aborted) return;
+    root.ariaBusy = null;
+    if (place && !show) return;
     tell(problem);
     const [entering, leaving] = place ? [screen, index] : [index, screen];
     leaving.element.remove();

@@ -6,6 +6,7 @@ import { playbackBar } from "../explorer/playback.js";
 import { runList } from "../explorer/run-list.js";
 import { stage } from "../explorer/stage.js";
 import { h, prefersStillness } from "../shared/dom.js";
+import { loadPlotly } from "../shared/plot.js";
 import { raceControls } from "./race-controls.js";
 import { racePanel, warmMaps } from "./race-panel.js";
 
@@ -58,6 +59,7 @@ export async function racePicture({ root, tell, signal }, onchange) {
     },
     prepare: async (step) => drawn.has(step) || draw(step, session.socket),
     async prefetch(step, isNext) {
+      loadPlotly();
       const isNew = !drawn.has(step);
       // The next step is drawn again, in case the screen has changed its shape.
       if (isNew || isNext) await draw(step, background);

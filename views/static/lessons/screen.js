@@ -64,7 +64,7 @@ export function lessonScreen(page) {
       "header",
       { class: "row" },
       h("a", { class: "button to-index", href: location.pathname }, "All lessons"),
-      h("h1", { class: "grow" }, title, stepTitle),
+      h("h1", { class: "grow", "aria-live": "polite" }, title, " ", stepTitle),
       dots,
       h("span", { class: "row" }, fullPage, share, presenting.buttons),
     ),

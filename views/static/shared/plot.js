@@ -10,13 +10,17 @@ import { h, load } from "./dom.js";
 /** @type {Promise<unknown> | undefined} */
 let plotlyLoaded;
 
+export function loadPlotly() {
+  plotlyLoaded ??= load(h("script", { src: new URL("../plotly.js", import.meta.url) }));
+  return plotlyLoaded;
+}
+
 /**
  * Draw with Plotly. It takes most of a second to load, so the canvases do not wait for it.
  * @param {HTMLElement} element @param {object[]} traces @param {object} layout @param {object} [config]
  */
 export async function drawPlotly(element, traces, layout, config = {}) {
-  plotlyLoaded ??= load(h("script", { src: new URL("../plotly.js", import.meta.url) }));
-  await plotlyLoaded;
+  await loadPlotly();
   const quiet = { displayModeBar: false, showSendToCloud: false, staticPlot: true };
   if (element.isConnected) await Plotly.react(element, traces, layout, { ...quiet, ...config });
 }

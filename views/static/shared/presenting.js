@@ -82,8 +82,8 @@ export function presenter(root, signal, own, isActive = () => true) {
   function press(event) {
     const { key, target } = event;
     if (event.ctrlKey || event.metaKey || event.altKey || event.defaultPrevented || !isActive()) return;
-    if (target !== document.body && !root.contains(target) && !target.contains(root)) return;
-    if (root.querySelector("dialog[open]") || isTakenBy(target, key)) return;
+    if (target.closest("[role=menu], [role=dialog]") || root.querySelector("dialog[open]")) return;
+    if (isTakenBy(target, key)) return;
     if (SCROLLING_KEYS.includes(key) && root.offsetHeight > innerHeight) return;
     const action = actions[Object.keys(KEYS).find((name) => KEYS[name].keys.includes(key))];
     if (!action) return;
