@@ -24,9 +24,11 @@ _ATTRIBUTES = (
 
 
 def _refine(element: ElementTree.Element) -> None:
-    """In this font an italic κ passes for an x, and a prime is already raised."""
+    """In the formula font a κ passes for an x, and a prime is already raised."""
     if element.text in ("κ", "Δ"):
         element.set("mathvariant", "normal")
+    if element.text == "κ":
+        element.set("style", "font-family: sans-serif")
     if element.text == "∂":
         element.tag = "mi"
     if element.tag == "msup" and len(element) == 2 and element[1].text in ("′", "″"):
