@@ -28,7 +28,7 @@ export function runBar({ session, link }) {
     },
   });
   const share = link.shareButton(
-    () => "It does not hold your run: whoever opens it looks at a network of their own.",
+    () => "They hold the view, but not your run: others see a network of their own.",
   );
   return {
     element: h("div", { class: "row run-bar" }, menu, about, files.element, share),

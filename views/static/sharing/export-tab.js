@@ -66,7 +66,7 @@ const FORMATS = {
 
 /** @param {import("./dialog.js").Tools} tools @returns {import("./dialog.js").Tab} */
 export function exportTab({ explorer, say }) {
-  const preview = h("canvas", { ...LARGE, role: "img", "aria-label": "Preview of the picture" });
+  const preview = h("canvas", { ...SHEET, role: "img", "aria-label": "Preview of the picture" });
   const progress = h("progress", { class: "grow", "aria-label": "Export" });
   const cancel = h("button", { type: "button", onclick: () => exporting.abort() }, "Cancel");
   const standing = h("div", { class: "row", hidden: true }, progress, cancel);

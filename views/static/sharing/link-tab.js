@@ -45,9 +45,12 @@ export function linkTab({ options, socket, explorer, say }) {
   let asked;
 
   async function refresh() {
-    asked = link();
-    box.value ||= asked;
-    const reply = await socket.ask("invite", { link: asked, host: hosts.value || null });
+    // An old link must not be copied or scanned while the new one is on its way.
+    if (asked !== link()) [asked, box.value, canvas.hidden] = [link(), "", true];
+    const reply = await socket.ask("invite", { link: asked, host: hosts.value || null }).catch((refusal) => {
+      box.value = asked;
+      throw refusal;
+    });
     const { code, reach } = reply;
     box.value = reply.link;
     [canvas.hidden, tooLong.hidden, warning.hidden] = [!code, !!code, reach === "room"];
@@ -57,10 +60,11 @@ export function linkTab({ options, socket, explorer, say }) {
       hosts.replaceChildren(...reply.hosts.map((host) => h("option", {}, host)));
     chooser.hidden = reply.hosts.length < 2;
     const remarks = [
-      "The link holds this page's settings.",
-      explorer()?.session.scene.table && "It does not hold your table, so only this browser can open it.",
+      "The code and the link lead to this page.",
+      explorer()?.session.scene.table &&
+        "They do not hold your table, so only this browser can open the scene.",
       leftOut(),
-      code?.is_dense && "It is long, so its code scans only from close by.",
+      code?.is_dense && "The link is long, so its code scans only from close by.",
     ];
     setText(remark, remarks.filter(Boolean).join(" "));
   }

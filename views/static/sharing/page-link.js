@@ -8,7 +8,7 @@ import { shareButton } from "./share.js";
 const VERSION = 1;
 // Browsers refuse more than about three changes of address a second.
 const DELAY_MS = 350;
-const BEHIND = "The present ones have a mistake, so it holds the last ones that had none.";
+const BEHIND = "The settings have a mistake, so they hold the last ones that had none.";
 
 /** Signs that need no escape in a query stay readable. @param {Fields} fields */
 export const queryOf = (fields) =>

@@ -17,7 +17,7 @@ async function written({ explorer }, ask) {
 
 /** @param {Tools} tools @returns {Tab} */
 export function fileTab(tools) {
-  const { explorer, say, close } = tools;
+  const { options, explorer, say, close } = tools;
   const nameOf = () => `${stemOf(explorer())}.scene.json`;
 
   async function save() {
@@ -57,7 +57,8 @@ export function fileTab(tools) {
         "The surface, the start, every setting and the view, in one small file",
         telling(save),
       ),
-      choice("Open a scene", "In place of this one", () => input.click()),
+      typeof options.explorer !== "function" &&
+        choice("Open a scene", "In place of this one", () => input.click()),
       h("p", { class: "soft" }, "The command line runs the file too: ", command),
       input,
     ),

@@ -8,7 +8,8 @@ import { h } from "../shared/dom.js";
  * @typedef {object} Options
  * @property {AbortSignal} signal the page's, which ends the dialog and its connection
  * @property {Explorer | (() => Explorer | undefined)} [explorer] adds the exports, scene files and Python of
- *   its scene. Give a function where the page has different ones over time. Without it, only the link is offered
+ *   its scene. A page that chooses its own scenes gives a function, and opens no files. Without it, there
+ *   is only the link
  * @property {() => string} [link] the whole address to share, which is the page's own unless given. It is
  *   read again while the dialog is open, so a page may write its address a moment late
  * @property {() => string} [leftOut] a sentence on what the link does not hold, or ""

@@ -27,7 +27,7 @@ export function runBar({ session, link }) {
   const howMany = h("label", { class: "row" }, "Seeds", seeds.element);
   const status = h("p", { class: "status grow", role: "status" });
   const share = link.shareButton(() =>
-    session.form.data === "table" ? "It names your table's columns, but does not hold the table." : "",
+    session.form.data === "table" ? "They name your table's columns, but do not hold the table." : "",
   );
   return {
     element: h("div", { class: "row" }, kinds.element, button, howMany, status, share),

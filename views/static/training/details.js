@@ -31,7 +31,7 @@ export function detailsPanel(context) {
     chooser,
     h("span", { class: "grow" }),
     files.element,
-    link.shareButton(() => "It does not hold your runs: whoever opens it presses Start for their own."),
+    link.shareButton(() => "They hold your settings, and none of your runs."),
   );
   let listed;
 
