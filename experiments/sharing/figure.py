@@ -1,7 +1,7 @@
 """A race as a Plotly figure, for a notebook."""
 
 from html import escape
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any
 
 import numpy as np
 import plotly.graph_objects as go
@@ -83,7 +83,7 @@ def _path(run: "Run", place: int, window: Domain) -> go.Scatter:
 def _marks(race: "Race") -> list[go.Scatter]:
     minima = survey(race.scene.ground).minima
     ring = {"color": "white", "line": {"color": INK, "width": 2}}
-    kinds = [
+    kinds: list[tuple[str, list[tuple[float, float]], dict[str, Any]]] = [
         ("local minimum", [(m.x, m.y) for m in minima if not m.is_global], {**ring, "size": 7}),
         ("global minimum", [(m.x, m.y) for m in minima if m.is_global], {"symbol": "star", "color": INK}),
         ("start", [race.scene.first_point], ring),

@@ -7,6 +7,7 @@ from pathlib import Path
 from typing import Any
 
 from charset_normalizer import from_bytes
+from pydantic import PositiveInt, TypeAdapter, ValidationError
 
 from ...errors import InputError, quoted, validated
 from ..scene import Scene
@@ -16,7 +17,8 @@ FORMAT = "errorscape scene"
 VERSION = 1
 MAX_BYTES = 45_000  # in base64, this still fits in one request to the socket
 
-_NOT_A_SCENE = "This is not a scene file. Choose one that Share, under File, has saved."
+_VERSIONS = TypeAdapter(PositiveInt)
+_NOT_A_SCENE = f"This is not a scene file, whose format is '{FORMAT}'. Choose one that Share has saved."
 
 
 def stated(scene: Scene) -> dict[str, Any]:
@@ -80,9 +82,10 @@ def _fields(data: bytes) -> dict[str, Any]:
     fields = _parsed(text) if FORMAT in text else None
     if not isinstance(fields, dict) or fields.pop("format", None) != FORMAT:
         raise InputError(_NOT_A_SCENE)
-    version = fields.pop("version", None)
-    if type(version) is not int or version < 1:
-        raise _damaged("Its version is missing, or not a whole number from 1 up.")
+    try:
+        version = _VERSIONS.validate_python(fields.pop("version", None))
+    except ValidationError:
+        raise _damaged("Its version is missing, or not a whole number from 1 up.") from None
     if version > VERSION:
         raise InputError(
             f"This scene file has format version {quoted(version)}, and this Errorscape reads up to "
