@@ -19,6 +19,8 @@ from .wire import encode
 
 MAX_REQUEST_CHARACTERS = 64_000
 MAX_THREADS = 500  # nearly all of them wait for a turn, and a full hall has two sockets a seat
+# Their handlers take no turns of their own, so they are given a slider's.
+RUN_RACES = {"open", "check challenge", "scene csv", "scene captions"}
 
 Request = dict[str, Any]
 
@@ -80,7 +82,8 @@ async def reply_to(text: str) -> bytes:
     except InputError as error:
         return _refusal(error)
     if not _comes_often(request):
-        return await to_thread.run_sync(_answer, request, paced(Unhurried()), limiter=_threads)
+        pace = as_slider() if request["ask"] in RUN_RACES else paced(Unhurried())
+        return await to_thread.run_sync(_answer, request, pace, limiter=_threads)
     # Handing a millisecond's work to a thread would cost nearly as much as doing it.
     at_once = AtOnce()
     try:

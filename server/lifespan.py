@@ -1,6 +1,7 @@
 """What happens as the server starts and stops."""
 
 import gc
+import os
 import sys
 from collections.abc import AsyncIterator
 from contextlib import asynccontextmanager
@@ -13,6 +14,7 @@ from . import training
 from .warming import warm_up
 
 SWITCH_SECONDS = 0.0003
+ALLOCATIONS_A_COLLECTION = 10_000
 
 
 def stay_offline() -> None:
@@ -20,13 +22,22 @@ def stay_offline() -> None:
     net_util.get_external_ip = net_util.get_internal_ip = lambda: None  # type: ignore[assignment]
 
 
+def leave_a_core_for_sliders() -> None:
+    """On two busy cores, XLA's threads spend a third of their time waiting for each other."""
+    cores = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count()
+    if cores == 2:
+        os.environ.setdefault("PJRT_NPROC", "1")
+
+
 @asynccontextmanager
 async def lifespan(app: object) -> AsyncIterator[None]:
     stay_offline()
+    leave_a_core_for_sliders()
     # Otherwise a slider's small job waits in one queue behind long training chunks.
     jax.config.update("jax_cpu_enable_async_dispatch", False)
     # The libraries' objects live for good, so collections need not visit them.
     gc.freeze()
+    gc.set_threshold(ALLOCATIONS_A_COLLECTION)
     # Whenever a slider's work lets go of the interpreter, a thread that is compiling keeps it for this long.
     sys.setswitchinterval(SWITCH_SECONDS)
     stop = Event()

@@ -3,6 +3,8 @@
 A step on the whole set takes seconds and cannot be broken off, so such runs have a thread of their own.
 """
 
+import os
+import sys
 from collections.abc import Callable, Sequence
 from threading import Condition, Thread, current_thread
 from time import monotonic, perf_counter
@@ -17,6 +19,7 @@ from .turns import Unhurried
 __all__ = ["Job", "Trainer"]
 
 LONG_STEP_LEAD = 1.0  # seconds that a browser may be ahead of the others, and still begin a long step
+NICENESS = 5  # which gives a slider three times the claim to a core
 LOOK_AROUND = 0.5  # seconds that an idle thread sleeps
 
 
@@ -126,6 +129,8 @@ class Trainer:
                 job.stop()
 
     def _train(self, long_steps: bool) -> None:
+        if sys.platform == "linux":  # elsewhere this would lower the priority of every thread
+            os.nice(NICENESS)
         while current_thread() in self._threads:
             self._give_turn(long_steps)
 

@@ -42,7 +42,7 @@ class Desk:
 
     @property
     def next_racer(self) -> Job | None:
-        """Racers go one at a time, so that each counts only its own seconds. The one with the fewest is next."""
+        """Racers go one at a time, so each counts only its own seconds. Whichever has fewest is next."""
         if self.turn in (race := self.race):
             return self.turn
         running = [job for job in race if not job.paused] if all(job.has_begun for job in race) else []

@@ -21,7 +21,6 @@ AT_ONCE_SECONDS = 0.005
 SLIDER_SECONDS = 0.06
 TURN_SECONDS = 0.02
 LIGHT_LOAD = 0.15  # about the share of a core that one hand on a slider can take
-REST_FACTOR = 10  # with sliders taking half a core, background work rests 3.5 times as long as it ran
 LONGEST_REST = 0.5  # seconds
 
 
@@ -30,9 +29,13 @@ class NeedsATurn(BaseException):
 
 
 class Queue:
-    """A lock that goes to threads in the order in which they asked, which `threading.Lock` does not."""
+    """A lock that goes to threads in the order in which they asked, which `threading.Lock` does not.
 
-    def __init__(self) -> None:
+    After each turn it rests, the longer the busier the sliders are and the greater its `deference`.
+    """
+
+    def __init__(self, deference: float) -> None:
+        self._deference = deference
         self._line: deque[Event] = deque()  # the first has the turn
         self._lock = Lock()
         self._rests_until = 0.0
@@ -46,7 +49,8 @@ class Queue:
         if (rest := self._rests_until - perf_counter()) > 0:
             sleep(rest)
 
-    def leave(self, rest: float = 0.0) -> None:
+    def leave(self, seconds: float = 0.0) -> None:
+        rest = min(seconds * self._deference * (slider_load.share - LIGHT_LOAD), LONGEST_REST)
         with self._lock:
             self._rests_until = perf_counter() + rest
             self._line.popleft()
@@ -69,7 +73,7 @@ class Load:
 
 
 slider_load = Load()
-_sliders, _background, _compilations = Queue(), Queue(), Queue()
+_sliders, _background, _compilations = Queue(deference=5), Queue(deference=20), Queue(deference=0)
 
 
 class AtOnce(Pace):
@@ -144,8 +148,7 @@ class InTurns(Unhurried):
     def _end_turn(self) -> None:
         seconds = perf_counter() - self._began
         self._earlier += seconds
-        rest = min(seconds * REST_FACTOR * (slider_load.share - LIGHT_LOAD), LONGEST_REST)
-        self._queue.leave(rest if self._queue is _background else 0)
+        self._queue.leave(seconds)
 
 
 def as_slider() -> AbstractContextManager[InTurns]:
@@ -153,5 +156,5 @@ def as_slider() -> AbstractContextManager[InTurns]:
 
 
 def in_background() -> AbstractContextManager[InTurns]:
-    """Wrap slow work in this, once. Its turn ends whenever it calls `pace.give_way`, as every race does."""
+    """Wrap slow work in this, but never twice. Others get a turn when it calls `pace.give_way`, as races do."""
     return InTurns(_background).taken()

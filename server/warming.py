@@ -1,5 +1,6 @@
 """Compile what a lecture is likely to need before anyone asks, so that a first use has no wait."""
 
+import gc
 import logging
 from collections.abc import Callable, Iterator
 from contextlib import suppress
@@ -49,5 +50,8 @@ def warm_up(stop: Event) -> None:
                 if stop.is_set():
                     return
                 job()
+                # What is left is here to stay, so later collections need not hold the sliders up to visit it.
+                gc.collect()
+                gc.freeze()
     except Exception:
         logging.getLogger(__name__).exception("Warming up failed, so first uses will be slow")

@@ -8,11 +8,11 @@ import time
 
 import psutil
 
-from ..harness import Server, serving
+from ..harness import Server, chromium, serving
 from .hall import lecture
 from .recording import record_pages
 
-LONGEST_WARM_UP = 90.0  # seconds
+LONGEST_WARM_UP = 75.0  # seconds
 IDLE_SECONDS = 3.0  # longer than the server waits before it goes on warming up
 
 
@@ -41,7 +41,8 @@ def main() -> None:
     most = resource.getrlimit(resource.RLIMIT_NOFILE)[1]
     resource.setrlimit(resource.RLIMIT_NOFILE, (min(most, 1000 + 10 * options.students), most))
     with serving() as server:
-        pages = record_pages(server.url)
+        with chromium() as browser:
+            pages = record_pages(browser, server.url)
         waited = 0 if options.cold else wait_until_idle(server)
         figures = asyncio.run(lecture(server, pages, options.students, options.seconds, options.seed))
     figures["warm_up_seconds"] = round(waited, 1)

@@ -80,7 +80,7 @@ async def _watch_memory(server: psutil.Process, seconds: float) -> list[int]:
 async def lecture(
     server: Server, pages: Pages, students: int, seconds: float, seed: int = 0
 ) -> dict[str, float]:
-    """The clock starts once the last student has come in. Errors, waits for a page and memory count throughout."""
+    """The clock starts at the last arrival. Errors, memory and waits for a page or scene count throughout."""
     process, tally = psutil.Process(server.process.pid), Tally()
     idle_p95, download = await _alone(server.url, pages.explorer)
 

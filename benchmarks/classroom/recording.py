@@ -3,7 +3,9 @@
 from typing import NamedTuple
 from urllib.parse import urlsplit
 
-from ..harness import PHONE, chromium
+from playwright.sync_api import Browser, Response
+
+from ..harness import PHONE
 
 
 class Visit(NamedTuple):
@@ -18,20 +20,23 @@ class Pages(NamedTuple):
     mnist: Visit
 
 
-def record_pages(url: str) -> Pages:
-    with chromium() as browser:
+def _record(browser: Browser, url: str, name: str, first_picture: str) -> Visit:
+    page, files, sockets = browser.new_page(viewport=PHONE), list[str](), list[str]()
 
-        def record(name: str, first_picture: str, last_picture: str) -> Visit:
-            page, files, sockets = browser.new_page(viewport=PHONE), list[str](), list[str]()
-            page.on("response", lambda got: files.append(got.url) if got.ok else None)
-            page.on("websocket", lambda socket: sockets.append(socket.url))
-            page.goto(f"{url}/{name}")
-            page.wait_for_selector(first_picture, state="attached", timeout=60_000)
-            first = len(files)
-            page.wait_for_selector(last_picture, state="attached", timeout=60_000)
-            page.close()
-            paths = [urlsplit(file).path if file.startswith(url) else "" for file in files]
-            first_files, later_files = (list(filter(None, part)) for part in (paths[:first], paths[first:]))
-            return Visit(name, first_files, later_files, sum("/live" in socket for socket in sockets))
+    def note(response: Response) -> None:
+        if response.ok and response.url.startswith(url):
+            files.append(urlsplit(response.url).path)
 
-        return Pages(record("", ".verdict", ".xtick"), record("mnist", ".run-bar", ".xtick"))
+    page.on("response", note)
+    page.on("websocket", lambda socket: sockets.append(socket.url))
+    page.goto(f"{url}/{name}")
+    page.wait_for_selector(first_picture, state="attached", timeout=60_000)
+    first = len(files)
+    page.wait_for_selector(".xtick", state="attached", timeout=60_000)
+    page.wait_for_load_state("networkidle")
+    page.close()
+    return Visit(name, files[:first], files[first:], sum("/live" in socket for socket in sockets))
+
+
+def record_pages(browser: Browser, url: str) -> Pages:
+    return Pages(_record(browser, url, "", ".verdict"), _record(browser, url, "mnist", ".run-bar"))

@@ -19,6 +19,8 @@ from ...optimizers.rule import Clock
 from ...optimizers.schedules import Trend
 from .gradient import digits_shapes, error_and_gradient
 
+CHUNK_IMAGES = 24_000  # XLA hands a longer list of them, and then the whole chunk, to another thread
+
 
 class State(NamedTuple):
     """All that one step hands to the next, so a run can be cut into chunks anywhere."""
@@ -85,7 +87,7 @@ def take_steps(
 
 def chunk_capacity(batch: int) -> int:
     """The most steps in one call. It is compiled in, while the number actually taken is not."""
-    return min(max(2**16 // batch, 1), 4096)
+    return min(max(CHUNK_IMAGES // batch, 1), 4096)
 
 
 class Program(NamedTuple):

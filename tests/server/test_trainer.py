@@ -3,7 +3,7 @@ from threading import Event
 
 import pytest
 
-from errorscape import InputError, train
+from errorscape import train
 from errorscape.experiments.training.recipe import Recipe
 from errorscape.experiments.training.run import Training
 from errorscape.experiments.training.steppers import SearchStepper

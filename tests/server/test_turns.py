@@ -1,0 +1,149 @@
+import asyncio
+import json
+import time
+from concurrent.futures import ThreadPoolExecutor
+from threading import Event
+
+import pytest
+
+from errorscape import pace, race
+from errorscape.caching import compiled_once
+from errorscape.server import answering, drawn_runs, turns, warming
+from errorscape.surfaces import typed
+
+PATIENCE = 60  # seconds, after which a test has hung
+
+
+def wait_until(condition):
+    deadline = time.monotonic() + PATIENCE
+    while not condition():
+        assert time.monotonic() < deadline
+        time.sleep(0.002)
+
+
+def draw(**scene):
+    return json.dumps({"ask": "draw", "scene": scene})
+
+
+def test_background_work_takes_turns_in_order(monkeypatch):
+    monkeypatch.setattr(turns, "TURN_SECONDS", -1)
+    order = []
+
+    def work(name):
+        with turns.in_background():
+            for _ in range(3):
+                order.append(name)
+                pace.give_way()
+
+    with ThreadPoolExecutor(3) as threads, turns.in_background():
+        for place, name in enumerate("abc", 2):
+            threads.submit(work, name)
+            wait_until(lambda place=place: len(turns._background._line) == place)
+    assert "".join(order) == "abcabcabc"
+
+
+@pytest.mark.parametrize(("load", "rests"), [(0.0, False), (0.9, True)])
+def test_background_work_rests_only_while_sliders_are_busy(monkeypatch, load, rests):
+    slept = []
+    monkeypatch.setattr(turns, "sleep", slept.append)
+    monkeypatch.setattr(turns.Load, "share", load)
+    queue = turns.Queue(deference=20)
+    queue.join()
+    queue.leave(seconds=0.1)
+    queue.join()
+    assert bool(slept) == rests
+
+
+def test_a_hall_that_wants_one_program_compiles_it_once():
+    built = []
+
+    @compiled_once(kept=1)
+    def program(name):
+        built.append(name)
+        time.sleep(0.05)
+        return name.upper()
+
+    def fetch(name):
+        with turns.as_slider():
+            return program(name)
+
+    with ThreadPoolExecutor(20) as threads:
+        assert set(threads.map(fetch, "a" * 20)) == {"A"}
+    assert ([*map(fetch, "ba")], built) == (["B", "A"], ["a", "b", "a"])
+
+
+def test_sliders_are_answered_while_a_formula_compiles_and_the_background_is_taken(monkeypatch):
+    plain, typing = draw(surface="bowl", optimizers=["gd"]), draw(formula="x^2 + 3.5y^2", optimizers=["gd"])
+    expected, begun, may_end = answering.answer(plain), Event(), Event()
+    domain_around = typed.domain_around
+
+    def endless(*arguments):
+        with pace.compiling():
+            begun.set()
+            assert may_end.wait(PATIENCE)
+        return domain_around(*arguments)
+
+    async def hall():
+        typist = asyncio.create_task(answering.reply_to(typing))
+        assert await asyncio.to_thread(begun.wait, PATIENCE)
+        with turns.in_background():
+            assert await asyncio.wait_for(answering.reply_to(plain), PATIENCE / 2) == expected
+            # With no time at all on the event loop, it is answered on a thread.
+            monkeypatch.setattr(turns, "AT_ONCE_SECONDS", -1)
+            assert await asyncio.wait_for(answering.reply_to(plain), PATIENCE / 2) == expected
+        assert not typist.done()
+        may_end.set()
+        assert await typist == answering.answer(typing)
+
+    monkeypatch.setattr(typed, "domain_around", endless)
+    monkeypatch.setattr(turns, "SLIDER_SECONDS", PATIENCE)
+    asyncio.run(hall())
+
+
+def test_a_heavy_scene_moves_to_the_background(monkeypatch):
+    heavy = draw(surface="bowl", optimizers=["gd:eta=1e-6"], steps=10_000)
+    expected = answering.answer(heavy)
+    monkeypatch.setattr(turns, "AT_ONCE_SECONDS", 0)
+    monkeypatch.setattr(turns, "SLIDER_SECONDS", 0)
+
+    async def hall():
+        with turns.in_background():
+            reply = asyncio.create_task(answering.reply_to(heavy))
+            await asyncio.to_thread(wait_until, lambda: len(turns._background._line) == 2)
+            assert not turns._sliders._line
+        assert await reply == expected
+
+    asyncio.run(hall())
+
+
+@pytest.mark.parametrize(
+    "change",
+    [{"start": [1, 2]}, {"steps": 7}, {"budget": 9}, {"seed": 3}, {"surface": "valley:condition=9"}],
+    ids=str,
+)
+def test_a_rival_is_recalled_only_while_nothing_changes_it(ask, monkeypatch, change):
+    scene, rival = {"surface": "valley", "steps": 30}, "gd:eta=0.01,gradient_noise=1"
+    before = ask("draw", scene={**scene, "optimizers": ["gd", rival]})["runs"][1]["path"]
+    after = ask("draw", scene={**scene, **change, "optimizers": ["gd", rival]})["runs"][1]["path"]
+    (fresh,) = race(**scene | change, optimizers=rival)
+    assert after.tolist() == fresh.path.ravel().tolist() != before.tolist()
+
+    monkeypatch.setattr(drawn_runs, "run_in", None)
+    recalled = ask("draw", scene={**scene, "optimizers": ["gd:eta=0.002", rival]})["runs"][1]["path"]
+    assert recalled.tolist() == before.tolist()
+
+
+def test_warming_up_waits_for_a_quiet_moment(monkeypatch):
+    done, quiet, stop = [], [0.0], Event()
+    monkeypatch.setattr(warming, "QUIET_SECONDS", 0.01)
+    monkeypatch.setattr(warming, "seconds_since_a_request", lambda: done.append("looked") or quiet[0])
+    monkeypatch.setattr(warming, "_first_jobs", lambda: [lambda: done.append("first")])
+    monkeypatch.setattr(warming, "_later_jobs", lambda: [lambda: done.append("later"), stop.set, pytest.fail])
+    monkeypatch.setattr(warming.gc, "freeze", lambda: None)
+    with ThreadPoolExecutor(1) as thread:
+        warmed = thread.submit(warming.warm_up, stop)
+        wait_until(lambda: done.count("looked") > 3)
+        jobs_while_busy, quiet[0] = {*done}, 1.0
+        warmed.result(PATIENCE)
+    assert jobs_while_busy == {"first", "looked"}
+    assert "later" in done
