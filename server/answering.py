@@ -20,7 +20,7 @@ from .wire import encode
 MAX_REQUEST_CHARACTERS = 64_000
 MAX_THREADS = 500  # nearly all of them wait for a turn, and a full hall has two sockets a seat
 # Their handlers take no turns of their own, so they are given a slider's.
-RUN_RACES = {"open", "check challenge", "scene csv", "scene captions"}
+RUN_RACES = {"open", "check challenge"}
 
 Request = dict[str, Any]
 

@@ -156,5 +156,5 @@ def as_slider() -> AbstractContextManager[InTurns]:
 
 
 def in_background() -> AbstractContextManager[InTurns]:
-    """Wrap slow work in this, but never twice. Others get a turn when it calls `pace.give_way`, as races do."""
+    """Wrap slow work in this, never twice. Others get a turn when it calls `give_way`, as races do."""
     return InTurns(_background).taken()
