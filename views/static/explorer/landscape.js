@@ -6,6 +6,7 @@ import { baseLayout, cleared, drawPlotly, purgePlotly } from "../shared/plot.js"
 import { groundColour } from "../shared/theme.js";
 
 const FIRST_EYE = [-0.85, -1.75, 1.3];
+const WARM_UP_SIZE = 100;
 const CENTRE = { x: 0, y: 0, z: -0.18 };
 
 /** @param {number[]} matrix 4 × 4, by columns @param {number[]} vector */
@@ -68,11 +69,19 @@ export class Landscape {
     return [((1 + across / depth) * this.width) / 2, ((1 - up / depth) * this.height) / 2];
   };
 
+  /** The first drawing starts WebGL, which is slow, so a lesson has it done out of sight. @param {any} ground */
+  warmUp(ground) {
+    if (!this.#painted.length) this.#draw(ground, FIRST_EYE, WARM_UP_SIZE, WARM_UP_SIZE);
+  }
+
   paintGround() {
-    const { session, theme } = this.#context;
-    const { ground } = session;
-    const eye = session.scene.view.camera ?? FIRST_EYE;
-    const { clientWidth: width, clientHeight: height } = this.element;
+    const { ground, scene } = this.#context.session;
+    this.#draw(ground, scene.view.camera ?? FIRST_EYE, this.element.clientWidth, this.element.clientHeight);
+  }
+
+  /** @param {any} ground @param {number[]} eye @param {number} width @param {number} height */
+  #draw(ground, eye, width, height) {
+    const { theme } = this.#context;
     const wanted = [ground, theme.ink, theme.size, width, height, ...eye];
     if (!ground.mesh || wanted.every((part, i) => part === this.#painted[i])) return;
     const isFirst = !this.#painted.length;

@@ -14,7 +14,6 @@ const MODES = { contours: "Contours", "3d": "3-D", basins: "Basins" };
 /**
  * @param {import("./context.js").Context} context
  * @param {...HTMLElement} extras for the end of the toolbar
- * @returns {import("./context.js").Part & {frameFor: (opened: any) => import("./session.js").Frame}}
  */
 export function stage(context, ...extras) {
   const { session, playback } = context;
@@ -100,6 +99,7 @@ export function stage(context, ...extras) {
   const pictures = h("div", { class: "pictures" }, ...views.map((view) => view.element));
   return {
     element: h("div", { class: "stage" }, toolbar, key.element, pictures),
+    warmUp: (/** @type {any} */ ground) => landscape.warmUp(ground),
     frameFor: (opened) => (opened.scene.view.mode === "3d" ? landscape : contours).frame(opened),
     render() {
       for (const view of [contours, ...basins]) view.offerGestures(context.allows("start"));

@@ -63,6 +63,7 @@ export async function racePicture({ root, tell, signal }, onchange) {
       const isNew = !drawn.has(step);
       // The next step is drawn again, in case the screen has changed its shape.
       if (isNew || isNext) await draw(step, background);
+      if (isNext) ground.warmUp(drawn.get(step).ground);
       if (isNew) await warmMaps(context, step);
     },
     show(step, { isVeiled, waits }) {

@@ -49,7 +49,9 @@ export async function costsPicture({ root, signal }, onchange) {
   const record = await (await fetch(new URL("costs.json", import.meta.url))).json();
   const { legend, charts, show } = costsView(root, signal);
   show(record);
-  const origin = `Measured on ${record.hardware}, to a target of E = ${record.goal}. Its own page measures it here.`;
+  const origin =
+    `Measured on ${record.hardware}, to E = ${record.goal}. ` +
+    "A line ends where its method would need too much memory or time.";
   const results = h("div", { class: "costs-view" }, legend, charts, h("p", { class: "soft" }, origin));
   return covered(results, "speed_against_memory", onchange);
 }

@@ -92,6 +92,7 @@ export function lessonScreen(page) {
       dots.replaceChildren(...lesson.steps.map(dot));
     }
     shown = place;
+    Object.assign(element.dataset, { picture: step.picture, asks: !!step.question });
     for (const [i, dot] of [...dots.children].entries())
       dot.ariaCurrent = i + 1 === place.step ? "step" : null;
     setText(title, `${place.lesson}. ${lesson.title}`);

@@ -3,6 +3,7 @@
 import { h, setText } from "../shared/dom.js";
 import { newestWins, Refusal } from "../shared/socket.js";
 
+const ROUNDING = 2;
 const SIZES = [1.15, 1.08, 1, 0.94, 0.88];
 
 /** @param {string} tag @param {Record<string, any>} attributes @param {string} html that the server made safe */
@@ -87,7 +88,7 @@ export function stepText({ socket, signal }, { onanswer, onsolved }) {
   function fit() {
     for (const size of SIZES) {
       element.style.setProperty("--size", String(size));
-      if (element.scrollHeight <= element.clientHeight) break;
+      if (element.scrollHeight <= element.clientHeight + ROUNDING) break;
     }
     for (const formula of element.querySelectorAll("math[display=block]")) {
       formula.style.setProperty("--fit", "1");
