@@ -1,7 +1,6 @@
 """What happens as the server starts and stops."""
 
 import gc
-import os
 import sys
 from collections.abc import AsyncIterator
 from contextlib import asynccontextmanager
@@ -22,17 +21,9 @@ def stay_offline() -> None:
     net_util.get_external_ip = net_util.get_internal_ip = lambda: None  # type: ignore[assignment]
 
 
-def leave_a_core_for_sliders() -> None:
-    """On two busy cores, XLA's threads spend a third of their time waiting for each other."""
-    cores = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count()
-    if cores == 2:
-        os.environ.setdefault("PJRT_NPROC", "1")
-
-
 @asynccontextmanager
 async def lifespan(app: object) -> AsyncIterator[None]:
     stay_offline()
-    leave_a_core_for_sliders()
     # Otherwise a slider's small job waits in one queue behind long training chunks.
     jax.config.update("jax_cpu_enable_async_dispatch", False)
     # The libraries' objects live for good, so collections need not visit them.

@@ -3,14 +3,12 @@
 A step on the whole set takes seconds and cannot be broken off, so such runs have a thread of their own.
 """
 
-import os
-import sys
 from collections.abc import Callable, Sequence
 from threading import Condition, Thread, current_thread
 from time import monotonic, perf_counter
 
 from ..experiments.training.recipe import Recipe
-from ..experiments.training.run import Trained
+from ..experiments.training.run import CHUNK_SECONDS, Trained
 from ..pace import paced
 from .training_job import Job
 from .training_room import Desk, Room
@@ -19,7 +17,8 @@ from .turns import Unhurried
 __all__ = ["Job", "Trainer"]
 
 LONG_STEP_LEAD = 1.0  # seconds that a browser may be ahead of the others, and still begin a long step
-NICENESS = 5  # which gives a slider three times the claim to a core
+# On a busy server, each change of turn waits several times for the interpreter.
+CROWD, CROWDED_CHUNK_SECONDS = 4, 0.1
 LOOK_AROUND = 0.5  # seconds that an idle thread sleeps
 
 
@@ -129,8 +128,6 @@ class Trainer:
                 job.stop()
 
     def _train(self, long_steps: bool) -> None:
-        if sys.platform == "linux":  # elsewhere this would lower the priority of every thread
-            os.nice(NICENESS)
         while current_thread() in self._threads:
             self._give_turn(long_steps)
 
@@ -141,8 +138,9 @@ class Trainer:
                 return
             desk, job = turn
             desk.turn = job
+            is_crowded = sum(bool(other.race) for other in self._room.desks.values()) >= CROWD
         began = perf_counter()
-        job.take_turn()
+        job.take_turn(CROWDED_CHUNK_SECONDS if is_crowded else CHUNK_SECONDS)
         with self._changed:
             desk.seconds += perf_counter() - began
             desk.turn = None if desk.turn is job else desk.turn

@@ -84,9 +84,10 @@ class Job:
             load_images()
             self._go_on_with(Training(self.latest.recipe))
 
-    def take_turn(self) -> None:
+    def take_turn(self, seconds: float) -> None:
         with self._in_chunk, self._failing_alone():
             if not self.paused and (training := self._training):
+                training.chunk_seconds = seconds
                 training.advance(self.rules[training.phase])
                 self._go_on_with(training)
 

@@ -128,6 +128,7 @@ class Training:
         self._began = perf_counter()
         self.recipe = recipe
         self.rules = [phase.rule for phase in recipe.phases]  # as steered
+        self.chunk_seconds = CHUNK_SECONDS
         training_digits(recipe)  # loading is no part of compiling
 
         compiling = perf_counter()
@@ -170,7 +171,7 @@ class Training:
             self.steps - self.steps % self._check_stride + self._check_stride, self.recipe.total_steps
         )
         halt = min(next_check, self._ends[self.phase], self._path.next_step(after=self.steps))
-        wanted = at_most or math.ceil(self._steps_a_second * CHUNK_SECONDS) or 1
+        wanted = at_most or math.ceil(self._steps_a_second * self.chunk_seconds) or 1
         self._take(min(wanted, halt - self.steps))
         if self.steps == next_check:
             self._validate()
