@@ -139,6 +139,8 @@ def test_racers_match_python_and_stay_for_comparison(mnist):
 
     page.reload()
     expect(tested).to_have_text(scores)
+    expect(page.get_by_label("Switch 1, at percent")).to_have_value("25")
+    page.locator(".racers button").first.click()
     expect(page.get_by_label("η of layer 2")).to_have_value("0.03")
     button(page, "Take Momentum out of the race").click()
     button(page, "Start").click()
