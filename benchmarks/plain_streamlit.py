@@ -12,10 +12,11 @@ OTHERS = ["gd:eta=0.001", "nag:eta=0.0003", "rprop:eta=0.01", "rmsprop:eta=0.005
 
 
 @st.cache_resource
-def contours() -> go.Contour:
+def contours() -> dict[str, object]:
+    """Plain values, since sessions that share one Plotly trace spoil it for each other."""
     surface = find_surface("rosenbrock")()
     x, y, errors = heights(surface, surface.domain, 150)
-    return go.Contour(x=x, y=y, z=np.log1p(errors), showscale=False)
+    return {"x": x, "y": y, "z": np.log1p(errors), "showscale": False}
 
 
 eta = st.slider("η", 0.0001, 0.0006, 0.0003, step=0.000001, format="%f")
@@ -29,4 +30,4 @@ def paths(steps: int) -> list[go.Scatter]:
 frames = [go.Frame(data=paths(steps), traces=list(range(1, 7))) for steps in range(1, 501, 500 // FRAMES)]
 play = {"type": "buttons", "buttons": [{"label": "Play", "method": "animate", "args": [None]}]}
 layout = {"title": f"η = {eta:.6f}", "updatemenus": [play], "height": 560}
-st.plotly_chart(go.Figure([contours(), *paths(501)], layout, frames))
+st.plotly_chart(go.Figure([go.Contour(**contours()), *paths(501)], layout, frames))

@@ -49,11 +49,12 @@ async def peers_slider(phone: Phone) -> Move:
 
 async def changes_a_second(url: str, slider_of: Callable[[Phone], Awaitable[Move]]) -> float:
     """No value comes twice, and each reply is checked to be for the value that was sent."""
-    ready, chance = asyncio.Barrier(HANDS), Random(0)
+    arriving, ready, chance = asyncio.Lock(), asyncio.Barrier(HANDS), Random(0)
 
     async def hand() -> float:
         async with Phone.at(url) as phone:
-            move, moves = await slider_of(phone), 0
+            async with arriving:
+                move, moves = await slider_of(phone), 0
             await ready.wait()
             began = perf_counter()
             while perf_counter() - began < SECONDS:

@@ -13,7 +13,7 @@ from .training_job import Job, bytes_in_training, bytes_kept
 MAX_BROWSERS = 32
 MAX_QUEUED = 300
 MAX_RUNS = 8  # of one browser: each has its own colour and shape
-MAX_BYTES_HELD = 800_000_000  # over all the runs
+MAX_BYTES_HELD = 600_000_000  # over all the runs
 REST_AFTER = 15.0  # seconds unwatched. The runs carry on when their page comes back.
 FORGET_AFTER = 3600.0
 LONGEST_STAY = 1200.0  # seconds that a race may keep its room while others queue

@@ -152,5 +152,4 @@ class Mapper(Explorer):
 
     def _mapped(self) -> dict[str, Any]:
         run = self.scene["optimizers"][self.scene["view"]["selected"]]
-        alone = {**self.scene, "optimizers": [run], "view": {}, "start": None}
-        return deepcopy(alone)
+        return deepcopy({**self.scene, "optimizers": [run], "view": {}, "start": None})

@@ -55,8 +55,9 @@ class StreamlitSession:
         messages = [ForwardMsg.FromString(await self._socket.receive_bytes())]
         while not messages[-1].HasField("script_finished"):
             messages.append(ForwardMsg.FromString(await self._socket.receive_bytes()))
-        if any(message.delta.new_element.HasField("exception") for message in messages):
-            raise Refused("The page's script failed")
+        for message in messages:
+            if failure := message.delta.new_element.exception.type:
+                raise Refused(f"The page's script failed with {failure}")
         return messages
 
 

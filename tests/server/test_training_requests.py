@@ -47,7 +47,7 @@ def test_a_refused_request_leaves_the_run_as_it_was():
         ask(MINE, "steer", run=run, phases=[{"eta": -1}])
     with pytest.raises(InputError, match="starts works only"):
         ask(MINE, "steer", run=run, phases=[{"starts": 2}])
-    with pytest.raises(InputError, match="page's limit is 800 MB"):
+    with pytest.raises(InputError, match="page's limit is 600 MB"):
         ask(MINE, "start", recipe={"model": "mlp:3000"}, optimizers=["adam"] * 4)
     run = ask(MINE, "watch")
     assert (run["state"], run["racer"][0]["values"]["eta"]) == ("running", 0.05)

@@ -135,6 +135,7 @@ def test_a_rival_is_recalled_only_while_nothing_changes_it(ask, monkeypatch, cha
 
 def test_warming_up_waits_for_a_quiet_moment(monkeypatch):
     done, quiet, stop = [], [0.0], Event()
+    monkeypatch.setattr(warming, "LOADING_SECONDS", 0)
     monkeypatch.setattr(warming, "QUIET_SECONDS", 0.01)
     monkeypatch.setattr(warming, "seconds_since_a_request", lambda: done.append("looked") or quiet[0])
     monkeypatch.setattr(warming, "_first_jobs", lambda: [lambda: done.append("first")])
