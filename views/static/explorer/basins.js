@@ -28,6 +28,41 @@ export const basinKey = (theme) => [
 /** @param {number[]} colour @param {number} slowness */
 const shaded = (colour, slowness) => blend(colour, [0, 0, 0], 0.42 * slowness);
 
+/** @param {string} title the method's @param {any} map */
+export const basinCaption = (title, map) =>
+  map?.global_share == null
+    ? title
+    : `${title}: ${Math.round(100 * map.global_share)}% reach a global minimum`;
+
+/**
+ * @param {CanvasRenderingContext2D} context @param {any} map a reply to "basin-map"
+ * @param {import("./overlay.js").Projection} project @param {import("../shared/theme.js").Theme} theme
+ */
+export function paintBasins(context, map, project, theme) {
+  const { size, ending, steps, frame } = map;
+  const { share } = stepScale(
+    [...steps].filter((_, cell) => ending[cell] >= 0 || ending[cell] < DIVERGED),
+    0.02,
+  );
+  const hues = new Map([...new Set(ending)].map((each) => [each, hueOf(each, theme.dark)]));
+  const colourOf = (/** @type {number} */ cell) => {
+    if (ending[cell] === DIVERGED) return null;
+    if (ending[cell] === UNFINISHED) return unfinishedColour(theme);
+    return shaded(hues.get(ending[cell]), share(steps[cell]));
+  };
+  const [[left, bottom], [right, top]] = [project(frame[0], frame[2]), project(frame[1], frame[3])];
+  paintCells(context, size, size, colourOf, [left, top, right, bottom]);
+
+  // Borders tell basins apart without their colours.
+  const [width, height] = [(right - left) / size, (bottom - top) / size];
+  context.fillStyle = theme.dark ? "rgba(255,255,255,0.4)" : "rgba(0,0,0,0.45)";
+  for (let cell = 0; cell < size * size; cell++) {
+    const [x, y] = [left + width * (cell % size), bottom - height * Math.floor(cell / size)];
+    if (cell % size && ending[cell] !== ending[cell - 1]) context.fillRect(x, y - height, 1, height);
+    if (cell >= size && ending[cell] !== ending[cell - size]) context.fillRect(x, y, width, 1);
+  }
+}
+
 export class BasinMap extends ContourMap {
   /** The run whose basins these are. */
   run = 0;
@@ -72,35 +107,8 @@ export class BasinMap extends ContourMap {
     const { session, theme } = this.#context;
     const map = this.content === this.#map ? this.#map : null;
     const { title } = session.rule(session.picture.scene.optimizers[this.run].name);
-    const outcome =
-      map?.global_share == null ? "" : `: ${Math.round(100 * map.global_share)}% reach a global minimum`;
-    setText(this.#title, map?.refusal ?? title + outcome);
+    setText(this.#title, map?.refusal ?? basinCaption(title, map));
     if (!map || map.refusal) return super.paintContent(context);
-
-    const { size, ending, steps, frame } = map;
-    const { share } = stepScale(
-      [...steps].filter((_, cell) => ending[cell] >= 0 || ending[cell] < DIVERGED),
-      0.02,
-    );
-    const hues = new Map([...new Set(ending)].map((each) => [each, hueOf(each, theme.dark)]));
-    const colourOf = (/** @type {number} */ cell) => {
-      if (ending[cell] === DIVERGED) return null;
-      if (ending[cell] === UNFINISHED) return unfinishedColour(theme);
-      return shaded(hues.get(ending[cell]), share(steps[cell]));
-    };
-    const [[left, bottom], [right, top]] = [
-      this.project(frame[0], frame[2]),
-      this.project(frame[1], frame[3]),
-    ];
-    paintCells(context, size, size, colourOf, [left, top, right, bottom]);
-
-    // Borders tell basins apart without their colours.
-    const [width, height] = [(right - left) / size, (bottom - top) / size];
-    context.fillStyle = theme.dark ? "rgba(255,255,255,0.4)" : "rgba(0,0,0,0.45)";
-    for (let cell = 0; cell < size * size; cell++) {
-      const [x, y] = [left + width * (cell % size), bottom - height * Math.floor(cell / size)];
-      if (cell % size && ending[cell] !== ending[cell - 1]) context.fillRect(x, y - height, 1, height);
-      if (cell >= size && ending[cell] !== ending[cell - size]) context.fillRect(x, y, width, 1);
-    }
+    paintBasins(context, map, this.project, theme);
   }
 }

@@ -1,6 +1,7 @@
 /** The surface from above: bands of height on one canvas, and the paths on another. */
 
 import { paintBands } from "../shared/bands.js";
+import { widened } from "../shared/framing.js";
 import { Pen } from "../shared/pen.js";
 import { Plot } from "../shared/plot.js";
 import { groundColour } from "../shared/theme.js";
@@ -9,7 +10,6 @@ import { listenToGestures } from "./gestures.js";
 /** @typedef {import("./session.js").Frame} Frame */
 
 const MAX_ZOOM = 1e7;
-const MAX_STRETCH = 3;
 const LABEL = "Contour map.";
 const GESTURES = "Arrow keys move the start, Shift and arrows pan, plus and minus zoom.";
 
@@ -78,18 +78,10 @@ export class ContourMap {
     this.plot.setLive(isLive, isLive ? `${LABEL} ${GESTURES}` : LABEL);
   }
 
-  /** The window, widened so that right angles look right, unless the two weights' scales differ greatly. @returns {Frame} */
+  /** The part of the plane on screen. @returns {Frame} */
   frame({ scene, surface } = this.#context.session) {
-    const [x0, x1, y0, y1] = scene.view.window ?? surface.domain;
     this.plot.measure();
-    const shape = (x1 - x0) / (y1 - y0);
-    if (!this.plot.width || shape > MAX_STRETCH || shape < 1 / MAX_STRETCH) return [x0, x1, y0, y1];
-    const perPixel = Math.max((x1 - x0) / this.plot.width, (y1 - y0) / this.plot.height);
-    const [dx, dy] = [
-      (perPixel * this.plot.width - (x1 - x0)) / 2,
-      (perPixel * this.plot.height - (y1 - y0)) / 2,
-    ];
-    return [x0 - dx, x1 + dx, y0 - dy, y1 + dy];
+    return widened(scene.view.window ?? surface.domain, this.plot);
   }
 
   /** @type {import("./overlay.js").Projection} */

@@ -1,13 +1,15 @@
 /** The surface in 3-D. Plotly draws it once; paths go on a canvas above, so no slider disturbs the camera. */
 
 import { h } from "../shared/dom.js";
+import { CENTRE, FIRST_EYE, SIDES } from "../shared/framing.js";
 import { Pen } from "../shared/pen.js";
 import { baseLayout, cleared, drawPlotly, purgePlotly } from "../shared/plot.js";
 import { groundColour } from "../shared/theme.js";
 
-const FIRST_EYE = [-0.85, -1.75, 1.3];
 const WARM_UP_SIZE = 100;
-const CENTRE = { x: 0, y: 0, z: -0.18 };
+
+/** @param {number[]} point */
+const named = ([x, y, z]) => ({ x, y, z });
 
 /** @param {number[]} matrix 4 × 4, by columns @param {number[]} vector */
 const times = (matrix, vector) =>
@@ -125,8 +127,8 @@ export class Landscape {
       xaxis: axis("x", ground.frame.slice(0, 2)),
       yaxis: axis("y", ground.frame.slice(2)),
       zaxis: axis("E", [low - 0.01 * (ceiling - low), ceiling]),
-      aspectratio: { x: 1.15, y: 1.15, z: 0.6 },
-      camera: { eye: { x: eye[0], y: eye[1], z: eye[2] }, center: CENTRE },
+      aspectratio: named(SIDES),
+      camera: { eye: named(eye), center: named(CENTRE) },
       dragmode: "turntable",
       hovermode: false,
     };

@@ -1,6 +1,7 @@
 /** Gathers all that an export shows into plain data, from which sheet.js can paint any moment. */
 
 import { h } from "../shared/dom.js";
+import { widened } from "../shared/framing.js";
 import { themeOf } from "../shared/theme.js";
 import { basinPicture } from "./basin-picture.js";
 import { PLOT } from "./sheet.js";
@@ -24,7 +25,6 @@ import { PLOT } from "./sheet.js";
  */
 
 const GROUNDS = 60; // at most, in a film of a ground that changes
-const MAX_STRETCH = 3;
 
 /** Fonts that every machine has, so that an SVG looks the same wherever it goes. @param {boolean} isDark */
 function sheetTheme(isDark) {
@@ -36,15 +36,6 @@ function sheetTheme(isDark) {
   return theme;
 }
 
-/** Widened so that right angles look right, unless the two weights' scales differ greatly. @param {Frame} window */
-function fitted([x0, x1, y0, y1]) {
-  const [width, height] = [x1 - x0, y1 - y0];
-  if (Math.max(width / height, height / width) > MAX_STRETCH) return [x0, x1, y0, y1];
-  const dx = Math.max(0, (height * PLOT.width) / PLOT.height - width) / 2;
-  const dy = Math.max(0, (width * PLOT.height) / PLOT.width - height) / 2;
-  return [x0 - dx, x1 + dx, y0 - dy, y1 + dy];
-}
-
 /** A film starts slowly and speeds up, which shows short and long runs alike. @param {number} share of the film @param {number} end */
 export const timeAt = (share, end) => (share >= 1 ? end : 5 * ((1 + end / 5) ** share - 1));
 
@@ -54,7 +45,7 @@ export async function stillOf(explorer, isDark) {
   const [{ scene, runs }, { domain, data }, { end }] = [session.picture, session.surface, playback];
   const { view, start } = scene;
   const [theme, window] = [sheetTheme(isDark), view.window ?? domain];
-  const frame = view.mode === "3d" ? window : fitted(window);
+  const frame = view.mode === "3d" ? window : widened(window, PLOT);
   const step = Math.min(view.step ?? end, end);
   const [captions, { ground, deforms }, basins] = await Promise.all([
     background.ask("scene captions", { scene }),

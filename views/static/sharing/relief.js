@@ -1,12 +1,10 @@
 /** The ground of a sheet in 3-D, seen from the page's camera. Facets, unlike WebGL, also make an SVG. */
 
+import { CENTRE, FIRST_EYE, SIDES } from "../shared/framing.js";
 import { groundColour } from "../shared/theme.js";
 import { ticks } from "./writing.js";
 
-// As in explorer/landscape.js, with a field of view a little narrower than Plotly's, to fill the sheet.
-const FIRST_EYE = [-0.85, -1.75, 1.3];
-const CENTRE = [0, 0, -0.18];
-const SIDES = [1.15, 1.15, 0.6];
+// The field of view is a little narrower than Plotly's, to fill the sheet.
 const FOCUS = 1.18 / Math.tan(Math.PI / 8);
 
 /** @param {number} height of a band, from 0 to 1 */
