@@ -71,10 +71,10 @@ class Phone:
     @classmethod
     @asynccontextmanager
     async def at(cls, url: str) -> AsyncIterator["Phone"]:
+        # The server closes idle connections after five seconds, which a browser would get over unnoticed.
+        connections = TCPConnector(limit=0, keepalive_timeout=2)
         options: dict[str, Any] = {"headers": {"Accept-Encoding": "gzip"}, "timeout": ClientTimeout()}
-        async with ClientSession(
-            url, connector=TCPConnector(limit=0), auto_decompress=False, **options
-        ) as web:
+        async with ClientSession(url, connector=connections, auto_decompress=False, **options) as web:
             phone = cls(url, web)
             try:
                 yield phone
