@@ -19,7 +19,6 @@ from ..networks.drawing import image_of
 from ..surfaces import Domain
 from .finished_runs import with_weights
 from .slices import Owner, Report, Work, slices
-from .slices import go_on as go_on
 from .uploads import Token
 
 DRAWN_SIDE = 129  # points along each side of the grid that the contours follow

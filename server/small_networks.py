@@ -19,7 +19,6 @@ from ..optimizers import RULES, Rule
 from ..scaling import SCALINGS
 from .describe import describe_rule
 from .slices import Owner, Report, Work, slices
-from .slices import go_on as go_on
 from .uploads import table_of
 
 MAX_RACERS = 8

@@ -182,7 +182,7 @@ export class Session {
     const ended = new Map(this.runs.filter((run) => !isLive(run)).map((run) => [run.id, run]));
     try {
       const { runs } = await this.ask(action, { known: [...ended.keys()], ...details });
-      if (this.live && !runs.length)
+      if (this.live && !runs.length && action !== "stop")
         this.tell("The server no longer has this run. Press Start for a new one.");
       this.runs = runs.map((run) => ended.get(run.id) ?? run);
     } catch (error) {
