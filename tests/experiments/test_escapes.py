@@ -10,7 +10,7 @@ from errorscape.experiments.inspector import explain
 from errorscape.experiments.link import from_link, to_link
 from errorscape.experiments.scene import Scene
 from errorscape.experiments.seen import blurred, seen_heights, seen_key, seen_minima
-from errorscape.experiments.success import success_curves
+from errorscape.experiments.success import success_curve
 from errorscape.experiments.training.recipe import Recipe
 from errorscape.surfaces import find_surface
 
@@ -112,9 +112,8 @@ def test_the_inspector_explains_a_rejected_leap_and_then_the_polish():
 
 
 def test_the_price_of_being_global():
-    local, searching = success_curves(
-        Scene(surface="rastrigin", optimizers=["bfgs", "annealing:polish=bfgs"])
-    )
+    scene = Scene(surface="rastrigin", optimizers=["bfgs", "annealing:polish=bfgs"])
+    local, searching = (success_curve(scene, rule) for rule in scene.rules)
     assert local.budgets[[0, -1]] == approx([10, 5000])
     assert max(local.rates.max(), searching.rates[0]) < 0.2
     assert searching.rates[-1] > 0.9

@@ -192,7 +192,9 @@ export class Session {
     clearTimeout(this.#nextPoll);
     if (this.#signal.aborted) return;
     // Polling also tells the server that someone is still watching.
-    const pace = POLL_MS[this.runs.find(isLive)?.state] + (this.runs.length > 1 ? RACE_DELAY_MS : 0);
+    const first = this.runs.find(isLive);
+    const pace =
+      POLL_MS[first?.place_in_queue ? "paused" : first?.state] + (this.runs.length > 1 ? RACE_DELAY_MS : 0);
     const wait = pace - (performance.now() - sent);
     if (this.live) this.#nextPoll = setTimeout(() => this.act("watch"), wait);
     this.onchange();
