@@ -5,6 +5,7 @@ import sys
 import textwrap
 from collections.abc import Iterator
 from contextlib import contextmanager
+from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING
 
@@ -34,20 +35,23 @@ def add_options(parser: argparse.ArgumentParser) -> None:
     kind.add_argument(
         "--tune", action="store_true", help="choose the step sizes again, on validation images, for --out"
     )
+    parser.add_argument("--row", metavar="NAME", help="with --tune: this row alone, such as nag")
 
 
 def run(options: argparse.Namespace) -> None:
     from ..experiments.study.study import Plan, study
-    from ..experiments.study.tuning import tune
+    from ..experiments.study.tuning import tune, tune_row
 
     given = {name: getattr(options, name) for name in Plan.model_fields}
     plan = validated(Plan, {name: value for name, value in given.items() if value is not None})
     out = Path(options.out) if options.out else None
     if options.tune and plan.seeds > 1:
         raise InputError("Tuning uses one seed. Leave out --seeds.")
+    if options.row and not options.tune:
+        raise InputError("Only tuning takes a single row. Add --tune, or leave out --row.")
     if options.tune:
         with _progress_bar(out) as watch:
-            tuning = tune(plan.steps, out, watch)
+            tuning = (partial(tune_row, options.row) if options.row else tune)(plan.steps, out, watch)
         _print_tuning(tuning, options.json)
     else:
         with _progress_bar(out) as watch:

@@ -1,6 +1,5 @@
 """What a run was doing as it ended, judged from its last steps alone."""
 
-
 import numpy as np
 
 from ..caching import cached_property

@@ -1,6 +1,5 @@
 """Read verdicts off the ends of many runs at once, and set aside those that only a whole path can settle."""
 
-
 import numpy as np
 
 from ...caching import cached_property

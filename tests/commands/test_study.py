@@ -113,6 +113,15 @@ def test_tuning_picks_by_validation_accuracy_and_never_reads_a_test_image(tmp_pa
     )
 
 
+def test_one_row_is_tuned_again_and_the_others_keep_their_trials(tmp_path, capsys):
+    trials = printed_runs(capsys, *SHORT, "--tune", "--row", "gd-32", "--out", tmp_path)
+    again = [trial for trial in trials if trial["row"] == "gd-32"]
+    assert len(again) == len(ROWS["gd-32"].candidates)
+    assert max(trial["validation_accuracy"] for trial in again) < 0.8
+    assert {**chosen_setups(tmp_path), "gd-32": None} == {**chosen_setups(), "gd-32": None}
+    assert "There is no row 'sgd'" in complaint(capsys, *SHORT, "--tune", "--row", "sgd")
+
+
 @pytest.mark.parametrize(
     ("spoil", "words"),
     [

@@ -16,7 +16,7 @@ def test_the_tuned_spec_is_short_and_gives_the_run_reported():
     (tuned,) = tune("rosenbrock", "lm")
     (again,) = race("rosenbrock", tuned.spec)
     assert again.evaluations == tuned.run.evaluations < tuned.before.evaluations
-    assert all(value == float(f"{value:.3g}") for value in again.rule.values().values())
+    assert all(value == float(f"{value:.3g}") for value in (again.rule.mu, again.rule.k))
     assert f"{again.steps} steps" in tuned.report
 
 

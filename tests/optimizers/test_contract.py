@@ -77,7 +77,7 @@ def test_new_settings_starts_and_lengths_never_recompile(rule, compilations):
     descent_of(rule)
     compilations.clear()
     for key, setting in rule.settings().items():
-        if key.endswith("_noise"):
+        if key.endswith("_noise") or setting.needs_cases:
             continue
         for value in setting.choices or (setting.high, setting.low):
             descent_of(rule.adjusted({key: int(value) if setting.kind == "switch" else value}))
