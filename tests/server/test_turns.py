@@ -21,6 +21,12 @@ def wait_until(condition):
         time.sleep(0.002)
 
 
+def run_apart(coroutine):
+    """Once a browser test has run, Playwright holds this thread's event loop."""
+    with ThreadPoolExecutor(1) as thread:
+        thread.submit(asyncio.run, coroutine).result()
+
+
 def draw(**scene):
     return json.dumps({"ask": "draw", "scene": scene})
 
@@ -97,7 +103,7 @@ def test_sliders_are_answered_while_a_formula_compiles_and_the_background_is_tak
 
     monkeypatch.setattr(typed, "domain_around", endless)
     monkeypatch.setattr(turns, "SLIDER_SECONDS", PATIENCE)
-    asyncio.run(hall())
+    run_apart(hall())
 
 
 def test_a_heavy_scene_moves_to_the_background(monkeypatch):
@@ -113,7 +119,7 @@ def test_a_heavy_scene_moves_to_the_background(monkeypatch):
             assert not turns._sliders._line
         assert await reply == expected
 
-    asyncio.run(hall())
+    run_apart(hall())
 
 
 @pytest.mark.parametrize(
