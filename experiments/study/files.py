@@ -11,6 +11,7 @@ from pydantic import AfterValidator, BaseModel, ConfigDict, Field, model_validat
 from pydantic_core import from_json
 
 from ...errors import InputError, unknown, validated
+from ...wording import counted
 from .rows import ROWS
 
 VERSION = 1
@@ -166,4 +167,4 @@ def _processor() -> str:
     details = Path("/proc/cpuinfo")
     named = re.search(r"model name\s*: (.+)", details.read_text()) if details.exists() else None
     cores = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count()
-    return f"{named[1] if named else platform.machine()} CPU ({cores} cores)"
+    return f"{named[1] if named else platform.machine()} CPU ({counted(cores or 1, 'core')})"
