@@ -25,11 +25,13 @@ RUN_RACES = {"open", "check challenge"}
 Request = dict[str, Any]
 
 _threads = CapacityLimiter(MAX_THREADS)
-_last_request = monotonic()
+_unanswered = 0
+_last_reply = monotonic()
 
 
 def seconds_since_a_request() -> float:
-    return monotonic() - _last_request
+    """None pass while one is still being answered."""
+    return 0.0 if _unanswered else monotonic() - _last_reply
 
 
 def _read(text: str) -> Request:
@@ -75,12 +77,17 @@ def _comes_often(request: Request) -> bool:
 
 async def reply_to(text: str) -> bytes:
     """Handlers run in the caller's context, which says who is asking and whose compilations these are."""
-    global _last_request
-    _last_request = monotonic()
+    global _unanswered, _last_reply
+    _unanswered += 1
     try:
-        request = _read(text)
+        return await _answer_in_turn(_read(text))
     except InputError as error:
         return _refusal(error)
+    finally:
+        _unanswered, _last_reply = _unanswered - 1, monotonic()
+
+
+async def _answer_in_turn(request: Request) -> bytes:
     if not _comes_often(request):
         pace = as_slider() if request["ask"] in RUN_RACES else paced(Unhurried())
         return await to_thread.run_sync(_answer, request, pace, limiter=_threads)

@@ -98,8 +98,10 @@ def test_sliders_are_answered_while_a_formula_compiles_and_the_background_is_tak
             monkeypatch.setattr(turns, "AT_ONCE_SECONDS", -1)
             assert await asyncio.wait_for(answering.reply_to(plain), PATIENCE / 2) == expected
         assert not typist.done()
+        assert answering.seconds_since_a_request() == 0
         may_end.set()
         assert await typist == answering.answer(typing)
+        assert answering.seconds_since_a_request() > 0
 
     monkeypatch.setattr(typed, "domain_around", endless)
     monkeypatch.setattr(turns, "SLIDER_SECONDS", PATIENCE)
