@@ -11,11 +11,11 @@ from ..caching import cached_property
 from ..errors import validated
 from ..optimizers import Descent, Limits, Rule, Stop, minimise
 from ..surfaces import Surface
+from .judging.search_verdict import judge_run
+from .judging.verdict import Verdict
 from .problems import finisher_for, obstacle, problem_on, require_possible
 from .scene import Scene
-from .search_verdict import judge_run
 from .sharing.scene_file import open_scene, write_scene
-from .verdict import Verdict
 
 if TYPE_CHECKING:
     from plotly.graph_objects import Figure

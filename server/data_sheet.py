@@ -5,11 +5,11 @@ from typing import Any
 
 import numpy as np
 
-from ..experiments.conditioning import condition_number
-from ..experiments.model_fit import model_fit
+from ..experiments.drawing.model_fit import model_fit
+from ..experiments.drawing.seen import batch_at
 from ..experiments.race import Run
 from ..experiments.scene import Scene
-from ..experiments.seen import batch_at
+from ..experiments.theory import condition_number
 from ..surfaces import DataSurface
 from ..surfaces.cases import MAX_POINTS
 

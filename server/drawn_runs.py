@@ -8,8 +8,8 @@ import jax
 import numpy as np
 from cachetools import LRUCache, cached
 
-from ..experiments import progress
-from ..experiments.flocks import flocks, gauge
+from ..experiments.drawing import progress
+from ..experiments.drawing.flocks import flocks, gauge
 from ..experiments.problems import obstacle
 from ..experiments.race import Run, run_in
 from ..experiments.scene import Scene

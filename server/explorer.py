@@ -7,13 +7,13 @@ from typing import Annotated, Any
 from pydantic import Field
 
 from ..errors import InputError, validated
-from ..experiments import progress
-from ..experiments.inspector import explain
+from ..experiments.drawing import progress
+from ..experiments.drawing.inspector import explain
 from ..experiments.link import from_link, to_link
 from ..experiments.problems import obstacle
 from ..experiments.race import Run, run_in
 from ..experiments.scene import MAX_RUNS, Box, Part, Scene
-from ..experiments.stability import stability_limit
+from ..experiments.theory import stability_limit
 from ..optimizers import RULES
 from ..scaling import SCALINGS
 from ..surfaces import SURFACES, DataSurface, Domain, Surface

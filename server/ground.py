@@ -2,10 +2,10 @@
 
 from typing import Any
 
-from ..experiments import contours
+from ..experiments.drawing import contours
+from ..experiments.drawing.seen import batch_at, seen_heights, seen_key, seen_minima, seen_title
 from ..experiments.race import Run
 from ..experiments.scene import Scene
-from ..experiments.seen import batch_at, seen_heights, seen_key, seen_minima, seen_title
 from ..pace import give_way
 from ..surfaces import DataSurface, Domain, Surface, heights, survey
 from ..surfaces.sampling import GRID

@@ -13,7 +13,7 @@ from ..experiments.teaching.race_picture import RacePicture
 from ..experiments.teaching.reader import lesson_files, read_outline, read_steps
 from ..experiments.teaching.special_pictures import NetworkPicture
 from ..experiments.teaching.step import Step
-from ..experiments.tiny_network import TinyNetwork
+from ..experiments.teaching.tiny_network import TinyNetwork
 from .explorer import open_scene, within_limits
 from .prose import to_html
 

@@ -9,9 +9,9 @@ from ..errors import InputError, validated
 from ..experiments.mapping.axes import require_numeric
 from ..experiments.mapping.cells import Effort, require_affordable, sweep_steps
 from ..experiments.mapping.maps import SIZE, Size, map_basins, map_settings
+from ..experiments.mapping.success import success_curve
 from ..experiments.mapping.tuning import tune_scene
 from ..experiments.scene import Box, Part, Scene
-from ..experiments.success import success_curve
 from ..optimizers import Rule
 from ..optimizers.lanes import LANES, fits_lanes
 from .explorer import within_limits

@@ -7,7 +7,7 @@ import numpy as np
 from pydantic import BaseModel, ConfigDict, Field
 
 from ..errors import validated
-from ..experiments import contours
+from ..experiments.drawing import contours
 from ..experiments.trained import network_error as measuring
 from ..experiments.trained.coarse_to_fine import FIRST_SIDE, refined
 from ..experiments.trained.plane import Plane, main_plane, random_plane

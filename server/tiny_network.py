@@ -5,7 +5,7 @@ from typing import Any
 
 from ..errors import validated
 from ..experiments.scene import Part
-from ..experiments.tiny_network import STAGES, TinyNetwork, flow
+from ..experiments.teaching.tiny_network import STAGES, TinyNetwork, flow
 
 
 class Passing(Part):

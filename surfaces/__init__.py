@@ -1,7 +1,7 @@
 """Error surfaces over two weights."""
 
 from . import catalogue, neurons, slices  # noqa: F401 (importing them registers the surfaces)
-from .formula_error import FormulaError
+from .formulas.error import FormulaError
 from .from_data import DataSurface
 from .sampling import errors_at, heights, jit_per_surface
 from .surface import SURFACES, Domain, Surface, find_surface

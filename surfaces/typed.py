@@ -11,12 +11,12 @@ from ..caching import cached_property
 from ..errors import InputError
 from ..pace import give_way
 from ..settings import adjustable
-from .formula_algebra import simplified, square_roots
-from .formula_error import FormulaError
-from .formula_latex import latex_lines
-from .formula_parser import parse
-from .formula_tree import Node, number
-from .formula_values import operations_in, value_of, values_of
+from .formulas.algebra import simplified, square_roots
+from .formulas.error import FormulaError
+from .formulas.latex import latex_lines
+from .formulas.parser import parse
+from .formulas.tree import Node, number
+from .formulas.values import operations_in, value_of, values_of
 from .sampling import GRID, heights
 from .suggestions import domain_around, telling_start, telling_step_sizes
 from .surface import Domain, Surface

@@ -10,7 +10,7 @@ from ...compiling import in_float64
 from ...optimizers import Limits, Rule, Stop
 from ...optimizers.stepping import Run
 from ...optimizers.strategies import kept_for_polish
-from ..verdict import Verdict
+from ..judging.verdict import Verdict
 from .loop import PAGE, Orders, numbers_of
 from .recipe import Contest, Room
 from .verdict import judge_fit

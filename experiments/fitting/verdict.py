@@ -5,7 +5,7 @@ from jax.typing import ArrayLike
 
 from ...optimizers import Rule, Stop
 from ...wording import counted
-from ..verdict import Verdict
+from ..judging.verdict import Verdict
 
 
 def judge_fit(rule: Rule, stop: int, loss: np.ndarray, gradient: ArrayLike | None) -> Verdict:

@@ -9,7 +9,7 @@ from ...optimizers import Rule
 from ...settings import spell
 from ...surfaces import Surface
 from ..problems import rule_for
-from ..stability import curvatures_for
+from ..theory import curvatures_for
 
 ETA_SPAN = 1000  # the highest η on an axis over the lowest
 

@@ -14,10 +14,10 @@ from ...optimizers import GradientRule, Rule
 from ...optimizers.lanes import fits_lanes
 from ...optimizers.sweep import Schedule, Swept, sweep
 from ...surfaces import Surface, survey
+from ..judging.verdict import SAME_LEVEL
 from ..problems import problem_on, require_possible
 from ..race import Run, run_rule
 from ..scene import Scene
-from ..verdict import SAME_LEVEL
 from .end_signs import DIVERGED, SADDLE, UNFINISHED, UNMARKED, EndSigns, legs_for
 
 MAX_CELLS = 512**2

@@ -6,9 +6,9 @@ from ...caching import cached_property
 from ...optimizers import Stop
 from ...optimizers.sweep import Swept
 from ...surfaces import Surface, survey
-from ..motion import FAR_AWAY, OUTSIDE, STRETCHES
-from ..surroundings import CLOSE, TOUCHING
-from ..verdict import ENORMOUS, OUT_OF_SIGHT
+from ..judging.motion import FAR_AWAY, OUTSIDE, STRETCHES
+from ..judging.surroundings import CLOSE, TOUCHING
+from ..judging.verdict import ENORMOUS, OUT_OF_SIGHT
 
 # An ending is the index of a marked minimum, or one of these.
 UNFINISHED, DIVERGED, UNMARKED, SADDLE = -1, -2, -3, -4

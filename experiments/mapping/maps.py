@@ -13,7 +13,7 @@ from ...settings import Value
 from ...surfaces import Domain, Minimum, survey
 from ..race import run_in
 from ..scene import Box, Part, Scene
-from ..stability import fastest_settings, stability_limit
+from ..theory import fastest_settings, stability_limit
 from .axes import Axis, axis_for, centres, main_keys
 from .cells import Cells, Effort, require_affordable, run_cells
 

@@ -7,7 +7,7 @@ import numpy as np
 import plotly.graph_objects as go
 
 from ...surfaces import Domain, heights, survey
-from .. import contours
+from ..drawing import contours
 from .captions import captions_of, settings_text
 
 if TYPE_CHECKING:

@@ -8,13 +8,12 @@ import numpy as np
 
 from ...errors import InputError, unknown
 from ...surfaces import DataSurface, Surface, survey
-from ..conditioning import condition_number
-from ..lowest import found_lowest
-from ..progress import measured
+from ..drawing.progress import measured
+from ..judging.lowest import found_lowest
+from ..mapping.success import success_curve
 from ..race import Run
 from ..scene import Scene
-from ..stability import stability_limit
-from ..success import success_curve
+from ..theory import condition_number, stability_limit
 from .picture import Gauge, chosen
 
 _STATUSES = {

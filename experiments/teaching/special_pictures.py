@@ -13,8 +13,8 @@ from ...errors import InputError, quoted, unknown, validated
 from ...settings import split_spec
 from ..study.files import SHIPPED, Study
 from ..study.table import Line, lines
-from ..tiny_network import WEIGHTS, Flow, TinyNetwork, flow
 from .picture import Control, Gauge, Picture, chosen
+from .tiny_network import WEIGHTS, Flow, TinyNetwork, flow
 
 
 def _of_weight(field: str, key: str, numbers: Flow) -> float:

@@ -7,11 +7,11 @@ from urllib.parse import parse_qsl
 from ...errors import InputError
 from ..link import from_link, to_link
 from ..scene import View
-from ..tiny_network import TinyNetwork
 from .lines import Block, Passage
 from .picture import Control, Picture, chosen
 from .race_picture import RacePicture
 from .special_pictures import CostsPicture, NetworkPicture, StudyPicture
+from .tiny_network import TinyNetwork
 
 MAX_CONTROLS = 8
 

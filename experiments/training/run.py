@@ -11,7 +11,7 @@ import numpy as np
 from ...networks import Weights, load_digits
 from ...optimizers import Rule
 from ...settings import Value
-from ..verdict import Verdict
+from ..judging.verdict import Verdict
 from .curve import Curve
 from .layers import Inside, look_inside
 from .method import phase_ends

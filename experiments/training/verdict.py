@@ -8,7 +8,7 @@ import numpy as np
 from ...networks import CLASSES
 from ...optimizers import Rule
 from ...wording import counted
-from ..verdict import Verdict
+from ..judging.verdict import Verdict
 
 GUESSING_LOSS = math.log(CLASSES)  # of a network that gives every digit the same chance
 GUESSING_ACCURACY = 2 / CLASSES

@@ -1,7 +1,7 @@
 import numpy as np
 import pytest
 
-from errorscape.experiments.contours import CORNER, bands, relief_of
+from errorscape.experiments.drawing.contours import CORNER, bands, relief_of
 from errorscape.surfaces import Domain, find_surface, heights, typed_surface
 
 

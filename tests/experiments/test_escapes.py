@@ -5,12 +5,12 @@ import pytest
 from pytest import approx
 
 from errorscape import InputError, race
-from errorscape.experiments.flocks import flocks, gauge
-from errorscape.experiments.inspector import explain
+from errorscape.experiments.drawing.flocks import flocks, gauge
+from errorscape.experiments.drawing.inspector import explain
+from errorscape.experiments.drawing.seen import blurred, seen_heights, seen_key, seen_minima
 from errorscape.experiments.link import from_link, to_link
+from errorscape.experiments.mapping.success import success_curve
 from errorscape.experiments.scene import Scene
-from errorscape.experiments.seen import blurred, seen_heights, seen_key, seen_minima
-from errorscape.experiments.success import success_curve
 from errorscape.experiments.training.recipe import Recipe
 from errorscape.surfaces import find_surface
 

@@ -2,7 +2,7 @@ import numpy as np
 import pytest
 
 from errorscape import race
-from errorscape.experiments.inspector import explain
+from errorscape.experiments.drawing.inspector import explain
 
 HESSIAN = np.diag([1.0, 10.0])
 QUADRATIC = {"formula": "(x^2 + 10y^2)/2", "domain": (-12, 12, -12, 12), "start": (10, 1)}

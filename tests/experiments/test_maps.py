@@ -10,7 +10,7 @@ from errorscape import InputError, basin_map, race, settings_map
 from errorscape.experiments.mapping.cells import Effort
 from errorscape.experiments.mapping.maps import map_basins
 from errorscape.experiments.scene import Scene
-from errorscape.experiments.stability import fastest_settings
+from errorscape.experiments.theory import fastest_settings
 
 OUTCOMES = {"converged": 1, "diverged": 2, "undefined": 2}
 ENDINGS = {"converged": -3, "diverged": -2, "undefined": -2, "saddle": -4, "maximum": -4}

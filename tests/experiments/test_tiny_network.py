@@ -5,7 +5,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from errorscape.errors import InputError, validated
-from errorscape.experiments.tiny_network import WEIGHTS, TinyNetwork, flow
+from errorscape.experiments.teaching.tiny_network import WEIGHTS, TinyNetwork, flow
 
 SMOOTH = {"tanh": math.tanh, "sigmoid": lambda z: 1 / (1 + math.exp(-z))}
 NETWORKS = st.builds(

@@ -6,7 +6,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from errorscape import InputError, race
-from errorscape.experiments.seen import batch_at, seen_heights
+from errorscape.experiments.drawing.seen import batch_at, seen_heights
 
 DATA = np.array([[1, 1], [2, 2.5], [3, 2], [4, 4], [5, 3.5], [0.5, 0], [1.5, 2]])
 

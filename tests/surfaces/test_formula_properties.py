@@ -13,10 +13,10 @@ from hypothesis import strategies as st
 from latex2mathml.converter import convert
 
 from errorscape.surfaces import FormulaError
-from errorscape.surfaces.formula_algebra import simplified, square_roots
-from errorscape.surfaces.formula_latex import latex_lines
-from errorscape.surfaces.formula_parser import parse
-from errorscape.surfaces.formula_values import value_of
+from errorscape.surfaces.formulas.algebra import simplified, square_roots
+from errorscape.surfaces.formulas.latex import latex_lines
+from errorscape.surfaces.formulas.parser import parse
+from errorscape.surfaces.formulas.values import value_of
 
 X, Y = 0.7, -1.3
 quick = settings(max_examples=150, derandomize=True, database=None, deadline=None)

@@ -11,11 +11,11 @@ from latex2mathml.converter import convert
 
 from errorscape import InputError
 from errorscape.surfaces import FormulaError, typed_surface
-from errorscape.surfaces.formula_algebra import simplified
-from errorscape.surfaces.formula_latex import latex_lines
-from errorscape.surfaces.formula_parser import parse
-from errorscape.surfaces.formula_tree import FUNCTIONS
-from errorscape.surfaces.formula_values import value_of
+from errorscape.surfaces.formulas.algebra import simplified
+from errorscape.surfaces.formulas.latex import latex_lines
+from errorscape.surfaces.formulas.parser import parse
+from errorscape.surfaces.formulas.tree import FUNCTIONS
+from errorscape.surfaces.formulas.values import value_of
 
 x, y = 0.7, -1.3
 

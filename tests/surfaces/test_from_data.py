@@ -10,9 +10,9 @@ from scipy.optimize import minimize
 from scipy.stats import norm
 
 from errorscape import InputError, race
-from errorscape.experiments.conditioning import condition_number
-from errorscape.experiments.model_fit import model_fit
+from errorscape.experiments.drawing.model_fit import model_fit
 from errorscape.experiments.scene import Scene
+from errorscape.experiments.theory import condition_number
 from errorscape.surfaces import errors_at, survey
 
 

@@ -8,7 +8,7 @@ import pytest
 
 from errorscape import InputError
 from errorscape.surfaces import Domain, errors_at, sampling, survey, typed_surface
-from errorscape.surfaces.formula_values import operations_in
+from errorscape.surfaces.formulas.values import operations_in
 
 ROSENBROCK = "100(y - x^2)^2 + (1 - x)^2"
 TIMES = np.linspace(50, 785, 50)

@@ -3,7 +3,7 @@
 import { CROSS, shapeOf } from "../shared/markers.js";
 
 /**
- * @typedef {object} Flock as in experiments/flocks.py
+ * @typedef {object} Flock as in experiments/drawing/flocks.py
  * @property {"dots" | "rings" | "crosses" | "triangles" | "regions" | "trail" | "paths"} kind
  * @property {Float32Array} points by frame, then by member, then x and y
  * @property {number} per_frame

@@ -7,7 +7,7 @@ const SYMBOLS = { dots: "circle", rings: "circle-open", crosses: "x" };
 
 /**
  * @param {HTMLElement} box
- * @param {any} chart as in experiments/explanation.py
+ * @param {any} chart as in experiments/drawing/explanation.py
  * @param {import("../shared/theme.js").Theme} theme
  * @param {string} runColour
  */

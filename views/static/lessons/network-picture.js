@@ -7,7 +7,7 @@ import { newestWins, Refusal } from "../shared/socket.js";
 import { networkDiagram, written } from "./network-diagram.js";
 
 const STAGES_A_SECOND = 0.8;
-/** By the stage's name in experiments/tiny_network.py. */
+/** By the stage's name in experiments/teaching/tiny_network.py. */
 const CAPTIONS = {
   inputs: ["The inputs go in", "x₁ and x₂"],
   sums: ["Forward: weighted sums", "z₁ = w₁₁x₁ + w₁₂x₂ + b₁"],

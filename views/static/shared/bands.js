@@ -1,4 +1,4 @@
-/** Paints the bands of height that experiments/contours.py traces. */
+/** Paints the bands of height that experiments/drawing/contours.py traces. */
 
 import { groundColour } from "./theme.js";
 

@@ -4,8 +4,8 @@ import math
 
 import numpy as np
 
-from ..compiling import in_float64
-from .formula_tree import CONSTANTS, OPERATIONS, Node, number
+from ...compiling import in_float64
+from .tree import CONSTANTS, OPERATIONS, Node, number
 
 MAX_WHOLE_POWER = 1024
 

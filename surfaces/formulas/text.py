@@ -4,7 +4,7 @@ import unicodedata
 from itertools import groupby
 from typing import NamedTuple
 
-from .formula_error import FormulaError
+from .error import FormulaError
 
 LOOKALIKES = {
     "-": "−–—‐‑",

@@ -7,9 +7,9 @@ import numpy as np
 from contourpy import contour_generator
 from jax import Array
 
-from ..compiling import in_float64
-from ..surfaces import DataSurface, jit_per_surface
-from ..surfaces.sampling import lattice
+from ...compiling import in_float64
+from ...surfaces import DataSurface, jit_per_surface
+from ...surfaces.sampling import lattice
 
 CURVE_POINTS = 200
 SHADES = 48  # along each side of the sheet

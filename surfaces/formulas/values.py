@@ -11,7 +11,7 @@ import jax.numpy as jnp
 import numpy as np
 from jax import Array, lax
 
-from .formula_tree import OPERATIONS, Node
+from .tree import OPERATIONS, Node
 
 STACK_FROM = 4  # like terms
 

@@ -8,11 +8,11 @@ from itertools import pairwise
 
 from lark import Token
 
-from ..errors import quoted
-from .formula_error import FormulaError
-from .formula_text import Text, spelled_plainly
-from .formula_tree import CONSTANTS, FUNCTIONS
-from .formula_variables import USUAL_NAMES, read_heading
+from ...errors import quoted
+from .error import FormulaError
+from .text import Text, spelled_plainly
+from .tree import CONSTANTS, FUNCTIONS
+from .variables import USUAL_NAMES, read_heading
 
 SPELLINGS = {alias: name for name, function in FUNCTIONS.items() for alias in (name, *function.aliases)}
 

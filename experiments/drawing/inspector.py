@@ -6,10 +6,10 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from ..optimizers import Search
-from ..surfaces import Surface, errors_at
+from ...optimizers import Search
+from ...surfaces import Surface, errors_at
+from ..race import Run
 from .explanation import Chart, Explanation, Mark, Tone, fill_in
-from .race import Run
 from .search_inspector import explain_search
 
 

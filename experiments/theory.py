@@ -1,9 +1,13 @@
-"""What theory says about a constant η on a quadratic surface."""
+"""What theory says: how narrow a valley is, and which constant η is stable or fastest on a quadratic."""
 
 import math
+from functools import lru_cache
+
+import numpy as np
 
 from ..optimizers import Rule
 from ..surfaces import Surface, survey
+from ..surfaces.suggestions import FINE, differences
 
 # η times the largest curvature must stay below this function of γ.
 LIMITS = {
@@ -11,6 +15,18 @@ LIMITS = {
     "momentum": lambda gamma: 2 * (1 + gamma),
     "nag": lambda gamma: 2 * (1 + gamma) / (1 + 2 * gamma),
 }
+
+
+@lru_cache(maxsize=256)
+def condition_number(surface: Surface) -> float | None:
+    """The Hessian's largest eigenvalue over its least, at the lowest minimum. None where there is none."""
+    scale = survey(surface)
+    if not (scale.curvatures or scale.minima):
+        return None
+    low, high = (
+        scale.curvatures or differences(surface, np.array([scale.minima[0][:2]]), FINE).curvatures[:, 0]
+    )
+    return float(high / low) if low > 0 else math.inf
 
 
 def curvatures_for(rule: Rule, surface: Surface) -> tuple[float, float] | None:

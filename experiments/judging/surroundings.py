@@ -4,9 +4,9 @@ from typing import Literal
 
 import numpy as np
 
-from ..caching import cached_property
-from ..optimizers import Descent
-from ..surfaces import Surface, errors_at
+from ...caching import cached_property
+from ...optimizers import Descent
+from ...surfaces import Surface, errors_at
 
 TOUCHING, CLOSE, WIDE = RADII = (1e-5, 1e-3, 2e-2)  # as shares of the domain's extent
 DIRECTIONS = 32

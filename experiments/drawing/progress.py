@@ -6,9 +6,9 @@ from typing import NamedTuple
 
 import numpy as np
 
-from ..surfaces import Surface, survey
-from .race import Run
-from .slopes import with_slopes
+from ...surfaces import Surface, survey
+from ..judging.slopes import with_slopes
+from ..race import Run
 
 MOST_DECADES = 16
 

@@ -5,13 +5,13 @@ from typing import NamedTuple
 
 import numpy as np
 
-from ..optimizers import Limits, Rule
-from ..optimizers.chance import MAX_SEED
-from ..optimizers.strategies import random_starts
-from .lowest import found_lowest
-from .problems import problem_on
-from .race import descent_of
-from .scene import DEFAULT_BUDGET, Scene
+from ...optimizers import Limits, Rule
+from ...optimizers.chance import MAX_SEED
+from ...optimizers.strategies import random_starts
+from ..judging.lowest import found_lowest
+from ..problems import problem_on
+from ..race import descent_of
+from ..scene import DEFAULT_BUDGET, Scene
 
 SEEDS = 40
 BUDGETS = 8

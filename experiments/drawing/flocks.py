@@ -6,15 +6,15 @@ from typing import Literal
 
 import numpy as np
 
-from ..optimizers import Descent, Search, Swarm
-from ..optimizers.annealing import Annealing
-from ..optimizers.genetic import Genetic
-from ..optimizers.homotopy import Homotopy
-from ..optimizers.monte_carlo import MonteCarlo
-from ..optimizers.simplex import MultiSimplex, NelderMead
-from ..optimizers.tabu import Tabu
-from ..surfaces import Surface
-from .race import Run
+from ...optimizers import Descent, Search, Swarm
+from ...optimizers.annealing import Annealing
+from ...optimizers.genetic import Genetic
+from ...optimizers.homotopy import Homotopy
+from ...optimizers.monte_carlo import MonteCarlo
+from ...optimizers.simplex import MultiSimplex, NelderMead
+from ...optimizers.tabu import Tabu
+from ...surfaces import Surface
+from ..race import Run
 
 MAX_POINTS = 20_000  # in all of a run's flocks, at 8 bytes each
 RECENT = 40  # steps for which a walker's trail and trials stay on screen

@@ -3,7 +3,7 @@
 import math
 import re
 
-from .formula_tree import FUNCTIONS, Node
+from .tree import FUNCTIONS, Node
 
 LINE = 60  # characters as seen
 LONGEST_FRACTION = 30

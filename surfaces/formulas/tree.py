@@ -10,7 +10,7 @@ from typing import Any, NamedTuple
 import jax
 import jax.numpy as jnp
 
-from ..caching import cached_property
+from ...caching import cached_property
 
 
 @dataclass(frozen=True)

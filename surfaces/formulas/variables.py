@@ -6,8 +6,8 @@ from typing import NamedTuple
 
 from lark import Token
 
-from .formula_error import error_at
-from .formula_text import Text
+from .error import error_at
+from .text import Text
 
 NUMBERED = r"(?:x|w|theta)(?:\d+|_\d+|_\{\d+\}|\[ *\d+ *\])"
 USUAL_NAMES = rf"{NUMBERED}|x|y"

@@ -2,13 +2,13 @@
 
 import numpy as np
 
-from ..optimizers import Search
-from ..optimizers.annealing import Annealing
-from ..optimizers.genetic import Genetic
-from ..optimizers.homotopy import Homotopy
-from ..optimizers.monte_carlo import MonteCarlo
-from ..optimizers.simplex import NelderMead, SimplexMove
-from ..optimizers.tabu import Tabu
+from ...optimizers import Search
+from ...optimizers.annealing import Annealing
+from ...optimizers.genetic import Genetic
+from ...optimizers.homotopy import Homotopy
+from ...optimizers.monte_carlo import MonteCarlo
+from ...optimizers.simplex import NelderMead, SimplexMove
+from ...optimizers.tabu import Tabu
 from .explanation import Chart, Explanation, Mark, fill_in
 
 CHART_POINTS = 500

@@ -2,9 +2,9 @@
 
 import numpy as np
 
-from ..caching import cached_property
-from ..optimizers import Descent
-from ..surfaces import Domain
+from ...caching import cached_property
+from ...optimizers import Descent
+from ...surfaces import Domain
 
 STRETCHES = 4
 OUTSIDE = 0.5  # lengths here are shares of the domain's extent, and `reach` is taken from its middle

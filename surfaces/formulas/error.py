@@ -2,7 +2,7 @@
 
 from lark import Token
 
-from ..errors import InputError
+from ...errors import InputError
 
 SHOWN = 35  # characters on each side of the place
 

@@ -5,14 +5,14 @@ from collections.abc import Hashable
 import numpy as np
 from numpy.lib.stride_tricks import sliding_window_view
 
-from ..compiling import in_float64
-from ..optimizers import GradientRule, Search
-from ..optimizers.homotopy import Homotopy, bowl
-from ..surfaces import DataSurface, Domain, Minimum, Surface, errors_at, heights
-from ..surfaces.minima import MAX_MINIMA
-from ..surfaces.sampling import GRID, lattice
-from .problems import problem_on
-from .race import Run
+from ...compiling import in_float64
+from ...optimizers import GradientRule, Search
+from ...optimizers.homotopy import Homotopy, bowl
+from ...surfaces import DataSurface, Domain, Minimum, Surface, errors_at, heights
+from ...surfaces.minima import MAX_MINIMA
+from ...surfaces.sampling import GRID, lattice
+from ..problems import problem_on
+from ..race import Run
 
 Grid = tuple[np.ndarray, np.ndarray, np.ndarray]
 

@@ -12,11 +12,11 @@ import numpy as np
 from jax import Array, lax
 from pydantic import ValidationInfo, field_validator
 
-from ..compiling import in_float64
-from ..networks import ACTIVATIONS
-from ..networks.small_network import SmallNetwork
-from ..settings import Setting, Value
-from .scene import Part
+from ...compiling import in_float64
+from ...networks import ACTIVATIONS
+from ...networks.small_network import SmallNetwork
+from ...settings import Setting, Value
+from ..scene import Part
 
 MAX_STEPS = 50
 # In the order of a SmallNetwork's flat vector.

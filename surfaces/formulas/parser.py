@@ -7,13 +7,13 @@ from importlib.resources import files
 from lark import Lark, Token, Tree, UnexpectedToken
 from lark.exceptions import VisitError
 
-from ..errors import quoted
-from .formula_brackets import pair_brackets
-from .formula_builder import Builder
-from .formula_error import FormulaError, error_at
-from .formula_tokens import tokens_of
-from .formula_tree import Node
-from .formula_variables import name_axes
+from ...errors import quoted
+from .brackets import pair_brackets
+from .builder import Builder
+from .error import FormulaError, error_at
+from .tokens import tokens_of
+from .tree import Node
+from .variables import name_axes
 
 MAX_LENGTH = 10_000  # characters, over all the texts of a surface
 

@@ -4,10 +4,10 @@ from typing import NamedTuple
 
 import numpy as np
 
-from ..caching import cached_property
-from ..optimizers import Descent, Stop
-from ..surfaces import Minimum, Surface, survey
-from ..wording import counted, point_text
+from ...caching import cached_property
+from ...optimizers import Descent, Stop
+from ...surfaces import Minimum, Surface, survey
+from ...wording import counted, point_text
 from .motion import FAR_AWAY, OUTSIDE, Motion
 from .surroundings import CLOSE, TOUCHING, WIDE, Surroundings
 

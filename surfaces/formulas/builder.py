@@ -7,8 +7,8 @@ from typing import NamedTuple
 from lark import Token
 from lark.visitors import Transformer_NonRecursive, v_args
 
-from .formula_error import FormulaError, error_at
-from .formula_tree import FUNCTIONS, Node, number
+from .error import FormulaError, error_at
+from .tree import FUNCTIONS, Node, number
 
 MAX_DEPTH = 60  # operations applied one to the result of another
 

@@ -5,9 +5,9 @@ import numpy as np
 from jax import Array
 from jax.typing import ArrayLike
 
-from ..compiling import in_float64
-from ..optimizers import Descent
-from ..surfaces import Surface, jit_per_surface
+from ...compiling import in_float64
+from ...optimizers import Descent
+from ...surfaces import Surface, jit_per_surface
 
 BLOCK = 64
 

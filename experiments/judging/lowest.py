@@ -1,7 +1,7 @@
 """Whether a run found the global minimum."""
 
-from ..optimizers import Descent
-from ..surfaces import Surface, survey
+from ...optimizers import Descent
+from ...surfaces import Surface, survey
 from .surroundings import CLOSE
 
 

@@ -2,9 +2,9 @@
 
 import numpy as np
 
-from ..optimizers import Descent, GradientRule, Rule, Search, Stop, Swarm
-from ..surfaces import Surface
-from ..wording import counted, point_text
+from ...optimizers import Descent, GradientRule, Rule, Search, Stop, Swarm
+from ...surfaces import Surface
+from ...wording import counted, point_text
 from .lowest import found_lowest
 from .slopes import with_slopes
 from .surroundings import TOUCHING

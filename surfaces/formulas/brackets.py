@@ -4,8 +4,8 @@ from collections import deque
 
 from lark import Token
 
-from .formula_error import FormulaError, error_at
-from .formula_tree import FUNCTIONS
+from .error import FormulaError, error_at
+from .tree import FUNCTIONS
 
 MAX_NESTING = 30
 PARTNERS = {"(": ")", "[": "]", "{": "}", "|": "|"}

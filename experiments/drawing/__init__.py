@@ -1,0 +1,1 @@
+"""The numbers behind the explorer's pictures. The browser paints them."""

@@ -1,0 +1,1 @@
+"""How a run over a surface ended. `training` and `fitting` judge their own runs."""
