@@ -3,10 +3,12 @@
 import streamlit as st
 
 from ..experiments.reference import INTRODUCTION, sections
+from ..views.mount import STATIC
 
 
 def methods() -> None:
-    with st.container(horizontal_alignment="center"), st.container(width=900):
+    st.html(STATIC / "methods" / "style.css")
+    with st.container(horizontal_alignment="center"), st.container(width=900, key="methods"):
         st.title("Methods")
         st.markdown(INTRODUCTION)
         texts = sections()

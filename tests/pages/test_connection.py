@@ -2,9 +2,10 @@ import re
 import shutil
 import socket
 import subprocess
+import sys
 from contextlib import ExitStack, contextmanager, suppress
 from pathlib import Path
-from threading import Thread
+from threading import Event, Thread
 
 import psutil
 import pytest
@@ -14,15 +15,24 @@ from benchmarks.harness import free_port, serving
 
 NGINX = shutil.which("nginx") or shutil.which("nginx", path="/usr/sbin")
 SCENE = "?surface=bowl&optimizer=gd:eta=0.1"
+CRAMPED = """
+import sys
+from errorscape.cli import main
+from errorscape.server import seats, training_room
+seats.MAX_SEATS, seats.SEATS_FOR_THIS_MACHINE, training_room.MAX_BROWSERS = 3, 0, 1
+main(sys.argv[1:])
+"""
 
 
 class WiFi:
-    """Relays connections to a server, and can lose them."""
+    """Relays connections to a server, and can hold them up or lose them."""
 
     def __init__(self, port):
         self._listener, self._port = socket.create_server(("localhost", 0)), port
         self.url = f"http://localhost:{self._listener.getsockname()[1]}"
         self.is_up, self._ends, self._dead = True, [], set()
+        self.is_flowing = Event()
+        self.is_flowing.set()
         Thread(target=self._accept, daemon=True).start()
 
     def _accept(self):
@@ -39,6 +49,7 @@ class WiFi:
     def _carry(self, source, sink):
         with suppress(OSError):
             while data := source.recv(65536):
+                self.is_flowing.wait()
                 if source not in self._dead:
                     sink.sendall(data)
             if source not in self._dead:
@@ -74,13 +85,45 @@ def test_a_page_whose_socket_died_in_silence_says_so_and_reconnects(server, page
     expect(page.locator(".notice")).to_be_hidden()
 
 
+def test_the_explorer_shows_that_it_is_waiting_until_a_new_scene_arrives(server, page):
+    wifi = WiFi(server.port)
+    open_scene(page, wifi.url)
+    wifi.is_flowing.clear()
+    page.get_by_label("Surface", exact=True).select_option("rosenbrock")
+    expect(page.locator(".waiting")).to_have_text("Getting ready…")
+    expect(page.locator(".pictures")).to_have_css("opacity", "0.5")
+    wifi.is_flowing.set()
+    expect(page).to_have_url(re.compile("surface=rosenbrock"))
+    expect(page.locator(".waiting")).to_have_count(0)
+    expect(page.locator(".pictures")).to_have_css("opacity", "1")
+
+
+def start_endless_training(page, url):
+    page.goto(f"{url}/mnist?model=mlp:32&epochs=5000")
+    page.get_by_role("button", name="Start", exact=True).click()
+    return page.locator(".run-bar .status")
+
+
+def test_a_cramped_server_shows_places_in_the_queue_and_then_that_it_is_full(new_page):
+    with serving([sys.executable, "-c", CRAMPED, "--no-browser", "--port"]) as server:
+        first, second, third, fourth = (new_page() for _ in range(4))
+        expect(start_endless_training(first, server.url)).to_contain_text("Training", timeout=60_000)
+        expect(start_endless_training(second, server.url)).to_contain_text("number 1 in the queue")
+        expect(status := start_endless_training(third, server.url)).to_contain_text("number 2 in the queue")
+        fourth.goto(server.url)
+        expect(fourth.locator(".notice")).to_contain_text("Errorscape is full")
+
+        second.get_by_role("button", name="Stop", exact=True).click()
+        expect(status).to_contain_text("number 1 in the queue")
+        first.get_by_role("button", name="Stop", exact=True).click()
+        first.get_by_role("button", name="Compare", exact=True).click()
+        first.get_by_role("button", name="Clear").click()
+        expect(status).to_contain_text("Training")
+
+
 def test_a_short_drop_does_not_lose_a_training_run(server, page):
     wifi = WiFi(server.port)
-    page.goto(f"{wifi.url}/mnist")
-    page.get_by_label("Hidden layers").fill("32")
-    page.get_by_label("Epochs").first.fill("5000")
-    page.get_by_label("Epochs").first.press("Enter")
-    page.get_by_role("button", name="Start", exact=True).click()
+    start_endless_training(page, wifi.url)
     page.wait_for_function("document.querySelector('progress').value > 0")
     wifi.drop()
     expect(page.locator(".notice")).to_contain_text("connection")

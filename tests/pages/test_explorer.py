@@ -291,3 +291,16 @@ def test_the_page_carries_on_after_the_server_restarts(page):
         expect(page.get_by_role("dialog")).to_have_count(0)
         page.get_by_role("slider", name="η step size").press("ArrowRight")
         expect(page.locator(".run .name")).to_have_text("Gradient descent η 0.102")
+
+
+def test_a_browser_that_forbids_storage_still_gets_a_picture_and_a_link(server, page):
+    page.add_init_script(
+        """const get = Storage.prototype.getItem;
+        Storage.prototype.getItem = Storage.prototype.setItem = function (key) {
+          if (key.startsWith("errorscape")) throw new DOMException("Denied", "SecurityError");
+          return get.call(this, key);
+        };"""
+    )
+    page.goto(server.url)
+    expect(page.locator(".verdict").first).to_contain_text("Converged")
+    expect(page).to_have_url(re.compile("surface=valley"))

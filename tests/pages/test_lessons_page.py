@@ -183,7 +183,7 @@ def test_the_network_shows_its_numbers_stage_by_stage(lessons):
 
 def test_the_study_and_the_costs_appear_inside_a_lesson(lessons):
     page = lessons(first_step_with("study"))
-    page.keyboard.press("1")
+    page.keyboard.press("a")
     expect(page.get_by_role("row", name=re.compile("Adam")).first).to_contain_text(re.compile(r"9\d\.\d"))
     page = lessons(first_step_with("speed-memory"))
     expect(page.locator(".costs-view .legend")).to_contain_text("L-BFGS")

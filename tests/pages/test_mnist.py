@@ -134,7 +134,7 @@ def test_racers_match_python_and_stay_for_comparison(mnist):
     tested = page.get_by_role("table", name="Runs").locator("tbody td:nth-child(4)")
     expect(tested).to_have_text(scores)
     assert min(pixels_of(page, colour) for colour in (LOSS_COLOUR, SECOND_COLOUR)) > 300
-    page.get_by_label("Curves against").select_option("images")
+    page.get_by_label("Chart against").select_option("images")
     expect(page.locator(".chart .xtick text").last).to_contain_text(re.compile("60|6×10"))
 
     page.reload()
@@ -142,7 +142,7 @@ def test_racers_match_python_and_stay_for_comparison(mnist):
     expect(page.get_by_label("Switch 1, at percent")).to_have_value("25")
     page.locator(".racers button").first.click()
     expect(page.get_by_label("η of layer 2")).to_have_value("0.03")
-    button(page, "Take Momentum out of the race").click()
+    button(page, "Remove Momentum").click()
     button(page, "Start").click()
     expect(tested).to_have_text([*scores, scores[1]])
     button(page, "Remove run 1").click()
@@ -157,6 +157,16 @@ def test_a_slider_steers_only_the_selected_racer(mnist):
     type_in(page, "η step size, typed", "0.02")
     settings = page.get_by_role("table", name="Runs").locator("tbody td:nth-child(7)")
     expect(settings).to_have_text(["η = 0.15, cosine", "η = 0.02, cosine"])
+
+
+def test_racers_wear_the_numbers_of_their_runs_after_an_earlier_run(mnist):
+    page = mnist("0.01")
+    button(page, "Start").click()
+    expect(button(page, "Save run")).to_be_enabled()
+    type_in(page, "Epochs", ENDLESS)
+    page.get_by_label("Race against").select_option("momentum")
+    button(page, "Start").click()
+    expect(page.locator(".racers .swatch")).to_have_text(["2", "3"])
 
 
 def test_large_first_weights_show_as_saturation(mnist):

@@ -50,7 +50,7 @@ def test_a_refusal_shows_its_way_out_which_works(networks):
     expect(page.locator(".bar .status")).to_contain_text("needs a sum of squares", **SLOW)
     for title in ("Levenberg–Marquardt", "BFGS", "Adam"):
         page.get_by_role("button", name=f"Remove {title}").click()
-    page.get_by_label("Add a method").select_option("genetic")
+    page.get_by_label("Add an optimizer").select_option("genetic")
     expect(page.locator("article", has_text="Genetic").locator(".score")).to_contain_text("held out", **SLOW)
 
 

@@ -1,17 +1,17 @@
 /** The page Speed against memory: starts the measurements, and charts them as they arrive. */
 
-import { h, notice, select, setText } from "../shared/dom.js";
+import { h, select, setText } from "../shared/dom.js";
+import { count } from "../shared/numbers.js";
+import { connect } from "../shared/page.js";
 import { SlicedWork } from "../shared/slices.js";
-import { Socket } from "../shared/socket.js";
 import { shareButton } from "../sharing/share.js";
-import { count } from "../training/numbers.js";
 import { costsView } from "./view.js";
 
 const GOALS = { 0.01: "0.01", 0.001: "0.001", 0.0001: "0.0001", 0.00001: "0.00001" };
 const FIRST_GOAL = "0.001";
 const ABOUT =
-  "Each method fits a sine curve of 64 points, with two hidden layers of growing width, on the server and now. " +
-  "Memory is the method's state and scratch space.";
+  "Each method fits a sine curve of 64 points, with two hidden layers of growing width. " +
+  "The server measures it as you watch. Memory is the method's state and scratch space.";
 
 /** @param {SlicedWork} work */
 function standing({ state, report, refusal }) {
@@ -24,8 +24,8 @@ function standing({ state, report, refusal }) {
 
 /** @param {HTMLElement} root @param {AbortSignal} signal */
 export function start(root, signal) {
-  const { element: messageBox, show: tell } = notice();
-  const work = new SlicedWork(new Socket(signal, tell), render, signal);
+  const { socket, tell } = connect(root, signal);
+  const work = new SlicedWork(socket, render, signal);
   const view = costsView(root, signal);
   const measure = () => work.start({ work: "costs", recipe: { goal: Number(goals.value) } });
   const goals = select("Target E", GOALS, (goal) => {
@@ -47,10 +47,10 @@ export function start(root, signal) {
     h("div", { class: "row" }, button, shareButton({ signal })),
     status,
   );
-  root.append(messageBox, h("div", { class: "side" }, card, view.legend), view.charts);
+  root.append(h("div", { class: "side" }, card, view.legend), view.charts);
 
   function render() {
-    setText(button, work.state === "running" ? "Stop" : "Measure again");
+    setText(button, work.state === "running" ? "Stop" : "Run again");
     setText(status, standing(work));
     status.className = work.refusal ? "problem" : "soft";
     view.show(work.report);

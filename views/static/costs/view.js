@@ -2,8 +2,8 @@
 
 import { h } from "../shared/dom.js";
 import { swatch } from "../shared/markers.js";
+import { count } from "../shared/numbers.js";
 import { onRestyle, themeOf } from "../shared/theme.js";
-import { count } from "../training/numbers.js";
 import { CHARTS, costChart } from "./charts.js";
 
 /** @param {Record<string, any>} report @param {import("../shared/theme.js").Theme} theme */

@@ -1,11 +1,13 @@
 /** Keeps the explorer's scene in the address, and for the way back from another page. */
 
-const LAST_LINK = "errorscape.explorer";
+import { noted } from "../shared/notes.js";
+
+const LAST_LINK = "explorer";
 // Browsers refuse more than about three changes of address a second.
 const LINK_DELAY_MS = 350;
 
 /** The address's scene, or the one left on another page, or "". */
-export const openingLink = () => location.search || sessionStorage.getItem(LAST_LINK) || "";
+export const openingLink = () => location.search || noted(LAST_LINK) || "";
 
 /** @returns {(link: string) => void} */
 export function linkKeeper() {
@@ -15,7 +17,7 @@ export function linkKeeper() {
     clearTimeout(timer);
     const write = () => {
       written = performance.now();
-      sessionStorage.setItem(LAST_LINK, link);
+      noted(LAST_LINK, link);
       if (location.pathname === page) history.replaceState(history.state, "", `?${link}`);
     };
     timer = setTimeout(write, written + LINK_DELAY_MS - performance.now());

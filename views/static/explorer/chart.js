@@ -11,7 +11,7 @@ export const MEASURES = {
   step: "step length",
   distance: "distance to minimum",
 };
-export const COSTS = { steps: "by step", evaluations: "by evaluation" };
+export const COSTS = { steps: "by steps", evaluations: "by evaluations" };
 // Redrawing Plotly's axes takes longer than a frame, so they wait for the hand to rest.
 const SETTLE_MS = 250;
 

@@ -1,6 +1,7 @@
 /** What the parts of a race's screen share, in the explorer and in a lesson, and what keeps them up to date. */
 
 import { onRestyle, themeOf } from "../shared/theme.js";
+import { waitFor } from "../shared/waiting.js";
 import { Playback } from "./playback.js";
 import { Session, SignedSocket, THE_END } from "./session.js";
 
@@ -20,7 +21,7 @@ import { Session, SignedSocket, THE_END } from "./session.js";
 
 /** @param {HTMLElement} root @param {(message: string) => void} tell @param {AbortSignal} signal @returns {Context} */
 export function raceContext(root, tell, signal) {
-  const session = new Session(new SignedSocket(signal, tell), tell, signal);
+  const session = new Session(new SignedSocket(signal, tell), tell, (work) => waitFor(root, work), signal);
   return {
     session,
     signal,

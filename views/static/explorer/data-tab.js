@@ -1,7 +1,8 @@
 /** Where a surface comes from: its data, the selected run's fit, and what can be done to the data. */
 
 import { settingsForm } from "../shared/controls.js";
-import { formatNumber, h, segments, setText } from "../shared/dom.js";
+import { h, segments, setText } from "../shared/dom.js";
+import { formatNumber } from "../shared/numbers.js";
 import { DataSheet } from "./data-sheet.js";
 import { adjustSurface, DATA_SETTINGS } from "./scene-controls.js";
 

@@ -1,6 +1,6 @@
 /** A lens in a corner of the map, for steps too small or too large to see. */
 
-import { formatNumber } from "../shared/dom.js";
+import { formatNumber } from "../shared/numbers.js";
 import { Pen } from "../shared/pen.js";
 import { drawMarks, drawMinima, drawPaths, only, pixelsOf } from "./overlay.js";
 

@@ -1,5 +1,6 @@
 /** Keeps a map up to date: coarse at once, then sharp. Maps have their own connection, so sliders never wait. */
 
+import { h } from "../shared/dom.js";
 import { newestWins, Refusal } from "../shared/socket.js";
 
 export const [COARSE, SHARP] = [32, 128];
@@ -93,15 +94,8 @@ export function stepScale(counts, trim = 0) {
 export const blend = (from, to, share) => from.map((value, i) => value + share * (to[i] - value));
 
 /** One entry of a legend. @param {string} background CSS @param {string} text */
-export function keyEntry(background, text) {
-  const entry = document.createElement("span");
-  entry.className = "row";
-  entry.append(
-    Object.assign(document.createElement("span"), { className: "chip", style: `background: ${background}` }),
-    text,
-  );
-  return entry;
-}
+export const keyEntry = (background, text) =>
+  h("span", { class: "row" }, h("span", { class: "chip", style: `background: ${background}` }), text);
 
 /** @param {import("../shared/theme.js").Theme} theme */
 export const unfinishedColour = (theme) => (theme.dark ? [58, 63, 73] : [208, 211, 217]);

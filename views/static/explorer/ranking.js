@@ -1,7 +1,8 @@
 /** The runs in order: those that converged by what it cost them, then the others by their final E. */
 
-import { formatNumber, h, select } from "../shared/dom.js";
+import { h, select } from "../shared/dom.js";
 import { swatch } from "../shared/markers.js";
+import { count, formatNumber } from "../shared/numbers.js";
 import { COSTS } from "./chart.js";
 
 /** @param {import("./context.js").Context} context */
@@ -27,7 +28,7 @@ function table({ session, theme }) {
       session.rule(scene.optimizers[index].name).title,
     );
     const costs = isDone(run)
-      ? [run.steps, run.evaluations].map((count) => h("td", {}, count.toLocaleString("en")))
+      ? [run.steps, run.evaluations].map((spent) => h("td", {}, count(spent)))
       : [h("td", { colspan: 2, class: "soft" }, run.status)];
     return h("tr", {}, h("td", {}, name), ...costs, h("td", {}, formatNumber(finalError(run), 2)));
   });
@@ -35,7 +36,7 @@ function table({ session, theme }) {
   const head = h(
     "tr",
     {},
-    header("", "Rule"),
+    header("", "Method"),
     header("steps", "Steps"),
     header("evaluations", "Evals"),
     header("", "E"),

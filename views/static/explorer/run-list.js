@@ -1,8 +1,9 @@
 /** The legend: each run with its settings and verdict. Choosing one brings up its sliders. */
 
-import { rulePicker } from "../shared/controls.js";
-import { formatNumber, h, iconButton, setText } from "../shared/dom.js";
+import { ruleAdder } from "../shared/controls.js";
+import { h, iconButton, setText } from "../shared/dom.js";
 import { swatch } from "../shared/markers.js";
+import { formatNumber } from "../shared/numbers.js";
 import { batchText } from "./batching.js";
 
 /** The settings that tell runs of one rule apart. @param {any} rule @param {Record<string, any>} values */
@@ -22,15 +23,12 @@ function settingsText(rule, values) {
 
 /** The heading, with what changes the line-up. @param {import("./context.js").Context} context */
 function lineUpBar({ session, playback, background }) {
-  const adder = rulePicker("Add an optimizer", session.catalogue.rules, (name) => {
+  const adder = ruleAdder("Add an optimizer", session.catalogue.rules, (name) => {
     const { scene } = session;
-    adder.value = "";
     playback.skipToEnd();
     const optimizers = [...scene.optimizers, { name, settings: {} }];
     session.open({ ...scene, optimizers, view: { ...scene.view, selected: optimizers.length - 1 } });
   });
-  adder.prepend(h("option", { value: "", hidden: true }, "+ Add optimizer"));
-  adder.value = "";
   const tune = h(
     "button",
     { type: "button", title: "Find each method's best settings on this surface" },
@@ -79,7 +77,12 @@ export function runList(context, { isFixed = false } = {}) {
         view.selected = Math.min(view.selected - (view.selected > index), optimizers.length - 1);
       }),
     );
-    const element = h("li", { style: `--accent: ${context.theme.runs[index]}` }, pick, bar && remove);
+    const element = h(
+      "li",
+      { class: "racer", style: `--accent: ${context.theme.runs[index]}` },
+      pick,
+      bar && remove,
+    );
     return { element, pick, remove, title, settings, verdict };
   }
 

@@ -1,7 +1,8 @@
 /** Controls for the start, the length of the race and the seed, and the ways to change a setting. */
 
 import { control, numberBox } from "../shared/controls.js";
-import { formatNumber, h } from "../shared/dom.js";
+import { h } from "../shared/dom.js";
+import { formatNumber } from "../shared/numbers.js";
 
 /**
  * @typedef {import("./context.js").Context} Context

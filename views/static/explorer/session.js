@@ -75,17 +75,20 @@ export class Session {
   frame;
   onchange = () => {};
 
+  #waitFor;
   #signal;
   #groundStep = THE_END;
 
   /**
    * @param {import("../shared/socket.js").Socket} socket
    * @param {(message: string) => void} tell shows a message, or clears it
+   * @param {<T>(work: Promise<T>) => Promise<T>} waitFor shows a sign if the work takes long
    * @param {AbortSignal} signal
    */
-  constructor(socket, tell, signal) {
+  constructor(socket, tell, waitFor, signal) {
     this.socket = socket;
     this.tell = tell;
+    this.#waitFor = waitFor;
     this.#signal = signal;
   }
 
@@ -142,16 +145,18 @@ export class Session {
    * @param {{previous?: Scene, onrefusal?: (refusal: Refusal) => void}} [options]
    * @returns {Promise<boolean>} whether it was taken
    */
-  async open(scene, { previous, onrefusal = (refusal) => this.tell(refusal.message) } = {}) {
-    try {
-      Object.assign(this, await this.socket.ask("open", { scene, previous }));
-    } catch (refusal) {
+  open(scene, { previous, onrefusal = (refusal) => this.tell(refusal.message) } = {}) {
+    const take = async (/** @type {object} */ opened) => {
+      Object.assign(this, opened);
+      this.tell("");
+      await this.redraw();
+      return true;
+    };
+    const refuse = (/** @type {Refusal} */ refusal) => {
       onrefusal(refusal);
       return false;
-    }
-    this.tell("");
-    await this.redraw();
-    return true;
+    };
+    return this.#waitFor(this.socket.ask("open", { scene, previous }).then(take, refuse));
   }
 
   /** Some methods deform the surface as they go, and a fit follows its run. @param {number} step */
@@ -164,12 +169,8 @@ export class Session {
   redraw = newestWins(async () => {
     const [scene, surface, frame] = [structuredClone(this.scene), this.surface, this.frame()];
     try {
-      const reply = await this.socket.ask("draw", {
-        scene,
-        frame,
-        at: this.#groundStep,
-        held: this.ground?.key,
-      });
+      const request = { scene, frame, at: this.#groundStep, held: this.ground?.key };
+      const reply = await this.#waitFor(this.socket.ask("draw", request));
       // Another scene was opened meanwhile, and its picture is next.
       if (surface !== this.surface || this.#signal.aborted) return;
       this.picture = { ...reply, scene };

@@ -1,7 +1,8 @@
 /** The legend above the picture: what its colours and marks mean. */
 
-import { formatNumber, h, setText } from "../shared/dom.js";
-import { groundColour } from "../shared/theme.js";
+import { h, setText } from "../shared/dom.js";
+import { formatNumber } from "../shared/numbers.js";
+import { groundRamp } from "../shared/theme.js";
 import { basinKey } from "./basins.js";
 import { FLOCK_SIGNS } from "./flocks.js";
 import { keyEntry } from "./map-feed.js";
@@ -39,7 +40,6 @@ export function stageKey(context) {
       const wanted = [mode, !!box, minima, heights, flocks, selected, theme.ink].join();
       if (wanted === shown) return;
       shown = wanted;
-      const ramp = `linear-gradient(90deg, ${[0, 1].map((end) => groundColour(theme, end))})`;
       const inColour = { style: `color: ${theme.runs[selected]}` };
       gauge.style.color = theme.runs[selected];
       element.replaceChildren(
@@ -47,7 +47,11 @@ export function stageKey(context) {
         box || "",
         ...(mode === "basins"
           ? basinKey(theme)
-          : [keyEntry(ramp, heights), ...flocks.map((text) => h("span", inColour, text)), gauge]),
+          : [
+              keyEntry(groundRamp(theme), heights),
+              ...flocks.map((text) => h("span", inColour, text)),
+              gauge,
+            ]),
       );
     },
     animate() {

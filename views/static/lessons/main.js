@@ -1,7 +1,7 @@
 /** The lessons page: shows the index or one step of a lesson, whichever the address names. */
 
-import { notice } from "../shared/dom.js";
-import { Socket } from "../shared/socket.js";
+import { connect } from "../shared/page.js";
+import { waitFor } from "../shared/waiting.js";
 import { addressOf, readAddress } from "./address.js";
 import { lessonIndex } from "./index.js";
 import { lessonScreen } from "./screen.js";
@@ -11,7 +11,7 @@ import { Shelf } from "./shelf.js";
  * @typedef {object} Page
  * @property {HTMLElement} root
  * @property {AbortSignal} signal
- * @property {Socket} socket
+ * @property {import("../shared/socket.js").Socket} socket
  * @property {Shelf} shelf
  * @property {(message: string) => void} tell
  * @property {(place: import("./address.js").Place | null) => void} go to a step, or to the index
@@ -19,9 +19,7 @@ import { Shelf } from "./shelf.js";
 
 /** @param {HTMLElement} root @param {AbortSignal} signal */
 export async function start(root, signal) {
-  const { element: messageBox, show: tell } = notice();
-  root.append(messageBox);
-  const socket = new Socket(signal, tell);
+  const { socket, tell } = connect(root, signal);
   const shelf = new Shelf(socket, (await socket.ask("lessons")).lessons);
   if (signal.aborted) return;
 
@@ -42,15 +40,13 @@ export async function start(root, signal) {
     if (location.pathname !== path) return;
     const { place, problem } = readAddress(shelf.entries);
     const visit = ++visits;
-    root.ariaBusy = "true";
-    const show = place && (await screen.prepare(place).catch((error) => tell(error.message)));
+    const show = place && (await waitFor(root, screen.prepare(place)).catch((error) => tell(error.message)));
     if (visit !== visits || signal.aborted) return;
-    root.ariaBusy = null;
     if (place && !show) return;
     tell(problem);
     const [entering, leaving] = place ? [screen, index] : [index, screen];
     leaving.element.remove();
-    if (!entering.element.isConnected) messageBox.after(entering.element);
+    if (!entering.element.isConnected) root.prepend(entering.element);
     if (place) show();
     else {
       screen.leave();

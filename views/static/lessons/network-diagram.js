@@ -1,6 +1,7 @@
 /** The tiny network as a diagram, with each number appearing as the pass reaches it. */
 
-import { formatNumber, h, setText } from "../shared/dom.js";
+import { h, setText } from "../shared/dom.js";
+import { formatNumber } from "../shared/numbers.js";
 
 /** Per cent along the pass and across it. A phone turns the diagram, so that the pass runs down. */
 const PLACES = {

@@ -2,8 +2,9 @@
 
 import { costsView } from "../costs/view.js";
 import { h } from "../shared/dom.js";
+import { keepRendering } from "../shared/page.js";
 import { Socket } from "../shared/socket.js";
-import { onRestyle, themeOf } from "../shared/theme.js";
+import { themeOf } from "../shared/theme.js";
 import { curves } from "../study/curves.js";
 import { Session } from "../study/session.js";
 import { table } from "../study/table.js";
@@ -62,12 +63,8 @@ export async function studyPicture({ root, tell, signal }, onchange) {
   await session.loadShipped();
   const context = { session, signal, theme: themeOf(root) };
   const parts = [table(context), curves(context)];
-  session.onchange = () => {
+  keepRendering(root, context, () => {
     for (const part of parts) part.render();
-  };
-  onRestyle(root, signal, (theme) => {
-    context.theme = theme;
-    session.onchange();
   });
   const results = h("div", { class: "study-view" }, ...parts.map(({ element }) => element));
   session.onchange();

@@ -44,6 +44,7 @@ export function lessonScreen(page) {
       backward: ["The step before", backward],
       ...playbackKeys(() => frame.picture.playback),
       number: ["Choose the first, second… answer", text.choose],
+      letter: ["Choose that answer", text.choose],
       reset: ["Start this step again", () => go(wanted)],
       text: ["While presenting, show or hide the text", toggleProse],
     },

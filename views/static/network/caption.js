@@ -1,8 +1,8 @@
 /** The words around the picture: what it shows, how far to trust it, and how much is still to be measured. */
 
-import { formatNumber, h, setText } from "../shared/dom.js";
-import { groundColour } from "../shared/theme.js";
-import { count, percent } from "../training/numbers.js";
+import { h, setText } from "../shared/dom.js";
+import { count, formatNumber, percent } from "../shared/numbers.js";
+import { groundRamp } from "../shared/theme.js";
 
 /** @param {number} share */
 const shareText = (share) => (share < 0.01 ? `${formatNumber(100 * share, 2)}%` : percent(share, 1));
@@ -46,7 +46,7 @@ export function caption(context, survey, choice) {
       key.style.visibility = ground ? "" : "hidden";
       progress.value = work.report?.done ?? 0;
       if (!ground) return;
-      chip.style.background = `linear-gradient(90deg, ${[0, 1].map((end) => groundColour(context.theme, end))})`;
+      chip.style.background = groundRamp(context.theme);
       setText(range, `E ${formatNumber(ground.levels[0], 2)} to ${formatNumber(ground.levels.at(-1), 2)}`);
     },
   };

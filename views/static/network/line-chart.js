@@ -1,7 +1,7 @@
 /** E along the straight line between two sets of weights. */
 
-import { formatNumber } from "../shared/dom.js";
 import { shapeOf } from "../shared/markers.js";
+import { formatNumber } from "../shared/numbers.js";
 import { Pen } from "../shared/pen.js";
 import { Plot } from "../shared/plot.js";
 

@@ -1,8 +1,8 @@
 /** A pad to draw a digit on, the image that the network gets from it, and the network's answer. */
 
 import { h, setText } from "../shared/dom.js";
+import { percent } from "../shared/numbers.js";
 import { newestWins } from "../shared/socket.js";
-import { percent } from "../training/numbers.js";
 import { inkPaint, pictures } from "../training/pictures.js";
 import { Pad } from "./pad.js";
 

@@ -41,6 +41,7 @@ export function runBar({ session, link }) {
       Object.assign(menu, { hidden: !run, value: run?.id });
       setText(about, run?.about ?? "");
       files.set(run?.id ?? null);
+      share.hidden = !run;
     },
   };
 }
@@ -49,6 +50,8 @@ export function runBar({ session, link }) {
 export function invitation({ session }) {
   const train = h("button", { type: "button", class: "primary", onclick: begin }, "Train one now");
   const progress = h("progress", { "aria-label": "Training" });
+  const standing = h("p", { role: "status" });
+  const training = h("div", { class: "standing" }, standing, progress);
   const mnist = h("a", { href: "mnist" }, "MNIST page");
   const element = h(
     "section",
@@ -56,11 +59,11 @@ export function invitation({ session }) {
     h("h3", {}, "This page looks inside a trained network"),
     h("p", {}, "See the valley that training went down, and draw digits for the network to read."),
     train,
-    progress,
+    training,
     h(
       "p",
       { class: "soft" },
-      "It trains twice, from different first weights, in a few seconds. Or design your own on the ",
+      "It trains twice, from different first weights. Or design your own on the ",
       mnist,
       ", or open a saved run.",
     ),
@@ -76,7 +79,9 @@ export function invitation({ session }) {
     render() {
       element.hidden = !!session.run;
       train.hidden = session.training !== null;
-      Object.assign(progress, { hidden: !train.hidden, value: session.training ?? 0 });
+      training.hidden = !train.hidden;
+      progress.value = session.training ?? 0;
+      setText(standing, session.training ? "Training…" : "Waiting for its turn on the server…");
     },
   };
 }

@@ -1,6 +1,7 @@
 /** Controls for the settings that server/describe.py describes. */
 
-import { formatNumber, h, select, setText } from "./dom.js";
+import { h, select, setText } from "./dom.js";
+import { formatNumber } from "./numbers.js";
 
 /**
  * @typedef {object} Setting
@@ -169,4 +170,19 @@ export function rulePicker(label, rules, onchange) {
     menu.append(h("optgroup", { label: family }, ...options));
   }
   return menu;
+}
+
+/**
+ * A menu of rules that acts as a button: it shows its label again after each choice.
+ * @param {string} label
+ * @param {Parameters<typeof rulePicker>[1]} rules
+ * @param {(name: string) => void} onpick
+ */
+export function ruleAdder(label, rules, onpick) {
+  const menu = rulePicker(label, rules, (name) => {
+    menu.value = "";
+    onpick(name);
+  });
+  menu.prepend(h("option", { value: "", hidden: true }, `${label}…`));
+  return Object.assign(menu, { value: "" });
 }

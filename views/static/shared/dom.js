@@ -112,12 +112,3 @@ export function notice() {
   const element = h("div", { class: "notice", role: "alert", hidden: true }, text, dismiss);
   return { element, show };
 }
-
-/** @param {number} value @param {number} [digits] significant ones */
-export function formatNumber(value, digits = 3) {
-  if (!Number.isFinite(value)) return "–";
-  const rounded = Number(value.toPrecision(digits));
-  const size = Math.abs(rounded);
-  const text = size !== 0 && (size < 1e-4 || size >= 1e7) ? rounded.toExponential() : String(rounded);
-  return text.replace("e+", "e");
-}

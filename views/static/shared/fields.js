@@ -9,6 +9,21 @@ import { h, select } from "./dom.js";
 export const field = (name, input, help) =>
   h("label", { class: "field", title: help }, h("span", {}, name), input);
 
+/** @param {"input" | "change"} moment when the text is taken @param {(layers: string) => void} onchange */
+export function layersField(moment, onchange) {
+  const input = h("input", { type: "text", maxlength: 100, autocomplete: "off", placeholder: "none" });
+  input.addEventListener(moment, () => onchange(input.value));
+  let shown;
+  return {
+    element: field("Hidden layers", input, "Units in each hidden layer, with commas between"),
+    /** Leaves half-typed text alone unless the value really changed. @param {string} layers */
+    set(layers) {
+      if (layers !== shown && layers !== input.value) input.value = layers;
+      shown = layers;
+    },
+  };
+}
+
 /** @param {{form: Record<string, any>, edit: (changes: object) => void}} session */
 export const fieldsOf = (session) => ({
   /**

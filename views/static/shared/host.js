@@ -1,6 +1,7 @@
 /** Starts a view inside Streamlit's element, and stops it when the page changes. */
 
 import { h, load } from "./dom.js";
+import { waitFor } from "./waiting.js";
 
 /** @type {WeakMap<HTMLElement, AbortController>} */
 const running = new WeakMap();
@@ -32,7 +33,7 @@ export async function attach(parent, view) {
   if (controller.signal.aborted) return;
   const root = parent.appendChild(h("div", { class: `errorscape ${view}` }));
   controller.signal.addEventListener("abort", () => root.remove());
-  await start(root, controller.signal);
+  await waitFor(root, start(root, controller.signal));
 }
 
 /** @param {HTMLElement} parent */

@@ -14,9 +14,10 @@ const KEYS = {
   first: { shown: ["Home"], keys: ["Home"] },
   last: { shown: ["End"], keys: ["End"] },
   number: { shown: ["1–9"], keys: [..."123456789"] },
-  reset: { shown: ["R"], keys: ["r", "R"] },
-  text: { shown: ["T"], keys: ["t", "T"] },
-  present: { shown: ["P"], keys: ["p", "P"] },
+  letter: { shown: ["A–F"], keys: [..."ABCDEF"] },
+  reset: { shown: ["R"], keys: ["R"] },
+  text: { shown: ["T"], keys: ["T"] },
+  present: { shown: ["P"], keys: ["P"] },
   leave: { shown: ["Esc"], keys: ["Escape"] },
   help: { shown: ["?"], keys: ["?"] },
 };
@@ -52,7 +53,7 @@ function keyList(actions) {
 /**
  * @param {HTMLElement} root gets the class "presenting"
  * @param {AbortSignal} signal
- * @param {Partial<Record<keyof KEYS, Action>>} own the page's actions; `number` is given the key's index from 0
+ * @param {Partial<Record<keyof KEYS, Action>>} own the page's actions; `number` and `letter` are given the key's index from 0
  * @param {() => boolean} [isActive] whether there is anything to present
  */
 export function presenter(root, signal, own, isActive = () => true) {
@@ -85,12 +86,13 @@ export function presenter(root, signal, own, isActive = () => true) {
     if (target.closest("[role=menu], [role=dialog]") || root.querySelector("dialog[open]")) return;
     if (isTakenBy(target, key)) return;
     if (SCROLLING_KEYS.includes(key) && root.offsetHeight > innerHeight) return;
-    const action = actions[Object.keys(KEYS).find((name) => KEYS[name].keys.includes(key))];
-    if (!action) return;
+    const pressed = key.length === 1 ? key.toUpperCase() : key;
+    const name = Object.keys(actions).find((each) => KEYS[each].keys.includes(pressed));
+    if (!name) return;
     event.preventDefault();
     // Streamlit has keys of its own, such as R to run the page again.
     event.stopPropagation();
-    action[1](Number(key) - 1);
+    actions[name][1](KEYS[name].keys.indexOf(pressed));
   }
   document.body.addEventListener("keydown", press, { signal });
   document.addEventListener("fullscreenchange", () => document.fullscreenElement || set(false), { signal });

@@ -43,15 +43,11 @@ export function themeOf(root) {
   };
 }
 
-/** The root's colour has a brief transition so that a new theme can be heard. @param {HTMLElement} root @param {() => void} listener */
-export function onThemeChange(root, listener) {
-  root.addEventListener("transitionend", (event) => event.target === root && listener());
-}
-
 /** A new theme, or a new size of window and so of text. @param {HTMLElement} root @param {AbortSignal} signal @param {(theme: Theme) => void} listener */
 export function onRestyle(root, signal, listener) {
   const restyle = () => listener(themeOf(root));
-  onThemeChange(root, restyle);
+  // The root's colour has a brief transition so that a new theme can be heard.
+  root.addEventListener("transitionend", (event) => event.target === root && restyle());
   addEventListener("resize", restyle, { signal });
 }
 
@@ -59,3 +55,7 @@ export function onRestyle(root, signal, listener) {
 export function groundColour({ ground: [low, high] }, height) {
   return `rgb(${low.map((from, i) => Math.round(from + height * (high[i] - from))).join()})`;
 }
+
+/** The ground's colours from low to high, as a CSS background. @param {Theme} theme */
+export const groundRamp = (theme) =>
+  `linear-gradient(90deg, ${[0, 1].map((end) => groundColour(theme, end))})`;

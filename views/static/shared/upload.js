@@ -1,6 +1,7 @@
 /** A button that uploads a table, and shows what the server read in it. */
 
-import { formatNumber, h, iconButton, load, setText } from "./dom.js";
+import { h, iconButton, load, setText } from "./dom.js";
+import { count, formatNumber } from "./numbers.js";
 import { browserToken } from "./token.js";
 
 /**
@@ -45,7 +46,7 @@ function contents({ kind, low, high, distinct, counts, missing, doubt }) {
   if (doubt) return doubt;
   const gaps = missing ? `; ${missing} missing` : "";
   if (kind === "number") return `${formatNumber(low, 5)} to ${formatNumber(high, 5)}${gaps}`;
-  const shown = Object.entries(counts).map(([label, count]) => `${label} (${count})`);
+  const shown = Object.entries(counts).map(([label, rows]) => `${label} (${rows})`);
   return `${shown.join(", ")}${distinct > shown.length ? ` and ${distinct - shown.length} more` : ""}${gaps}`;
 }
 
@@ -96,7 +97,7 @@ export function uploadPanel(onread) {
   /** @param {Upload} upload @param {string[]} [moreNotes] what its use leaves out besides */
   function show(upload, moreNotes = []) {
     const notes = [...upload.notes, ...moreNotes];
-    const size = `${upload.name}: ${upload.rows.toLocaleString("en")} rows, ${upload.columns.length} columns`;
+    const size = `${upload.name}: ${count(upload.rows)} rows, ${upload.columns.length} columns`;
     const omissions = notes.filter((note) => note.includes("Left out"));
     say(`${size}. ${omissions.length > 1 ? "Several things were left out." : (omissions[0] ?? "")}`);
     setText(title, size);

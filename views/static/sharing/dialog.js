@@ -30,7 +30,7 @@ export async function shareDialog(root, options) {
     explorer: () => (typeof options.explorer === "function" ? options.explorer() : options.explorer),
     say(text, isProblem = false) {
       setText(message, text);
-      message.classList.toggle("trouble", isProblem);
+      message.classList.toggle("problem", isProblem);
     },
     close: () => dialog.close(),
   };

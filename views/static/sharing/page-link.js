@@ -1,5 +1,6 @@
 /** Keeps a page's settings in its address. server/page_links.py reads them, and checks them before they are kept. */
 
+import { noted } from "../shared/notes.js";
 import { newestWins, Refusal, Socket } from "../shared/socket.js";
 import { shareButton } from "./share.js";
 
@@ -11,7 +12,7 @@ const DELAY_MS = 350;
 const BEHIND = "The settings have a mistake, so they hold the last ones that had none.";
 
 /** Signs that need no escape in a query stay readable. @param {Fields} fields */
-export const queryOf = (fields) =>
+const queryOf = (fields) =>
   String(
     new URLSearchParams(
       Object.entries({ v: VERSION, ...fields }).flatMap(([key, values]) =>
@@ -19,16 +20,6 @@ export const queryOf = (fields) =>
       ),
     ),
   ).replace(/%(3A|2C|3D|2F)/g, decodeURIComponent);
-
-/** A note that lasts as long as the tab, where the browser allows one. @param {string} key @param {string} [value] */
-export function noted(key, value) {
-  try {
-    if (value !== undefined) sessionStorage.setItem(`errorscape.${key}`, value);
-    return sessionStorage.getItem(`errorscape.${key}`);
-  } catch {
-    return null;
-  }
-}
 
 export class PageLink {
   #page;

@@ -1,6 +1,6 @@
 /** Words and numbers on an exported sheet. */
 
-import { formatNumber } from "../shared/dom.js";
+import { formatNumber } from "../shared/numbers.js";
 
 /**
  * @typedef {import("../shared/theme.js").Theme} Theme

@@ -12,7 +12,7 @@ const LOWEST_SHOWN = 1e-12;
 export function lossChart(context) {
   const { session, signal } = context;
   const margin = { l: 3.4, r: 1.4, t: 0.6, b: 2.8 };
-  const plot = new Plot({ label: "Each racer's training error", margin, signal, onresize: render });
+  const plot = new Plot({ label: "Each racer's training loss", margin, signal, onresize: render });
   const options = Object.fromEntries(Object.entries(COSTS).map(([key, name]) => [key, `by ${name}`]));
   const cost = select("Chart against", options, render);
 
@@ -47,6 +47,6 @@ export function lossChart(context) {
       pen.label(String(place + 1), pen.around(pixels.at(-1), "8", 8), theme.runs[place]);
     }
   }
-  const heading = h("div", { class: "row" }, h("h2", { class: "grow" }, "Training error E"), cost);
+  const heading = h("div", { class: "row" }, h("h2", { class: "grow" }, "Training loss E"), cost);
   return { element: h("section", { class: "chart" }, heading, plot.element), render };
 }

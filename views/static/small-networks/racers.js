@@ -1,6 +1,6 @@
 /** The methods in the race, and the settings of the selected one. */
 
-import { rulePicker, settingsForm } from "../shared/controls.js";
+import { ruleAdder, settingsForm } from "../shared/controls.js";
 import { h, iconButton, showFormula } from "../shared/dom.js";
 import { swatch } from "../shared/markers.js";
 
@@ -14,10 +14,9 @@ export function racersPanel(context) {
     session.edit({ racers });
   }
 
-  const adder = rulePicker("Add a method", rules, (name) =>
+  const adder = ruleAdder("Add an optimizer", rules, (name) =>
     change([...session.form.racers, session.racer(name)], session.form.racers.length),
   );
-  adder.prepend(h("option", { value: "", hidden: true }, "Add a method…"));
   const [list, details] = [h("div", { class: "racers" }), h("div", { class: "card" })];
   let [form, shown] = [];
 
@@ -30,7 +29,10 @@ export function racersPanel(context) {
       session.onchange();
     }
     const remove = iconButton("close", `Remove ${title}`, () =>
-      change(session.form.racers.toSpliced(place, 1), 0),
+      change(
+        session.form.racers.toSpliced(place, 1),
+        Math.max(0, session.selected - (place <= session.selected)),
+      ),
     );
     remove.disabled = racers.length === 1;
     const attributes = {
@@ -39,12 +41,9 @@ export function racersPanel(context) {
       "aria-current": String(place === session.selected),
       onclick,
     };
-    return h(
-      "div",
-      { class: "row" },
-      h("button", attributes, swatch(place, context.theme.runs[place]), title),
-      remove,
-    );
+    const colour = context.theme.runs[place];
+    const pick = h("button", attributes, swatch(place, colour), h("b", {}, title));
+    return h("div", { class: "racer", style: `--accent: ${colour}` }, pick, remove);
   }
 
   function rebuild() {
@@ -53,7 +52,7 @@ export function racersPanel(context) {
     const hadFocus = list.contains(document.activeElement);
     list.replaceChildren(...session.form.racers.map(row));
     if (hadFocus) list.children[selected].firstChild.focus();
-    [adder.value, adder.hidden] = ["", session.form.racers.length >= most.racers];
+    adder.disabled = session.form.racers.length >= most.racers;
     form = settingsForm(rule.settings, (key, value) => {
       const { racers } = session.form;
       const values = { ...racers[selected].values, [key]: value };
@@ -62,7 +61,7 @@ export function racersPanel(context) {
     const formula = h("div", { class: "formula" });
     details.style.setProperty("--accent", context.theme.runs[selected]);
     details.replaceChildren(
-      h("h2", {}, rule.title),
+      h("p", { class: "row" }, swatch(selected, context.theme.runs[selected]), h("b", {}, rule.title)),
       form.element,
       formula,
       h("p", { class: "soft" }, rule.summary),
@@ -70,8 +69,9 @@ export function racersPanel(context) {
     showFormula(formula, rule.formula);
   }
 
+  const heading = h("div", { class: "row" }, h("h2", { class: "grow" }, "The race"), adder);
   return {
-    element: h("section", { class: "methods", "aria-label": "Methods" }, list, adder, details),
+    element: h("section", { class: "methods", "aria-label": "Runs" }, heading, list, details),
     render() {
       const { racers } = session.form;
       const wanted = [racers.map(({ name }) => name), session.selected, context.theme.dark].join();

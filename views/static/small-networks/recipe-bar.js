@@ -1,20 +1,13 @@
 /** The data and the network, which all the racers share. */
 
 import { h } from "../shared/dom.js";
-import { field, fieldsOf } from "../shared/fields.js";
+import { fieldsOf, layersField } from "../shared/fields.js";
 
 /** @param {import("./main.js").Context} context @returns {import("./main.js").Part} */
 export function recipeBar({ session }) {
   const { choices } = session;
   const { menu, number } = fieldsOf(session);
-  const layers = h("input", {
-    type: "text",
-    maxlength: 100,
-    autocomplete: "off",
-    placeholder: "none",
-    onchange: () => session.edit({ layers: layers.value }),
-  });
-  let shownLayers;
+  const layers = layersField("change", (text) => session.edit({ layers: text }));
   const titles = Object.fromEntries(Object.entries(choices.data).map(([name, { title }]) => [name, title]));
   const whole = (/** @type {number} */ low, /** @type {number} */ high) => ({ kind: "whole", low, high });
 
@@ -23,12 +16,7 @@ export function recipeBar({ session }) {
       ...session.suggestionsFor(data),
       ...(data === "curve" && { loss: "squared" }),
     })),
-    {
-      element: field("Hidden layers", layers, "Units in each hidden layer, such as 12, 12"),
-      render() {
-        if (shownLayers !== session.form.layers) layers.value = shownLayers = session.form.layers;
-      },
-    },
+    { element: layers.element, render: () => layers.set(session.form.layers) },
     menu("activation", "Activation", "What a hidden unit does to the sum of its inputs", choices.activations),
     menu("loss", "Loss", "The error E that every racer lowers", choices.losses),
     menu("scaling", "Inputs", "How the inputs are scaled, by the training rows alone", choices.scalings),

@@ -2,14 +2,14 @@
 
 import { numberBox } from "../shared/controls.js";
 import { h, segments, setText } from "../shared/dom.js";
-import { count } from "../training/numbers.js";
+import { count } from "../shared/numbers.js";
 
 /** @param {import("./session.js").Session} session */
 function standing({ work: { state, report, refusal }, form, awaitsTable }) {
   if (refusal) return refusal;
   if (awaitsTable) return "Upload a table to begin.";
   if (state === "stopped") return "Stopped.";
-  if (!report || report.runs?.length < form.racers.length) return "Compiling…";
+  if (!report || report.runs?.length < form.racers.length) return "Getting ready…";
   return `${report.widths.join(" → ")}: ${count(report.weights)} weights`;
 }
 
@@ -25,7 +25,7 @@ export function runBar({ session, link }) {
     session.edit({ seeds }),
   );
   const howMany = h("label", { class: "row" }, "Seeds", seeds.element);
-  const status = h("p", { class: "status grow", role: "status" });
+  const status = h("p", { class: "status soft grow", role: "status" });
   const share = link.shareButton(() =>
     session.form.data === "table" ? "They name your table's columns, but do not hold the table." : "",
   );

@@ -1,8 +1,8 @@
 /** How often each racer reaches the target from other first weights, and what that costs. */
 
-import { formatNumber, h } from "../shared/dom.js";
+import { h } from "../shared/dom.js";
 import { swatch } from "../shared/markers.js";
-import { count } from "../training/numbers.js";
+import { count, formatNumber } from "../shared/numbers.js";
 
 const HEADINGS = ["Method", "Reached the target", "Epochs (steps)", "Evaluations", "Seconds", "Final E"];
 const NOTE =

@@ -1,8 +1,8 @@
 /** What the controls hold. Every change starts the work again. */
 
+import { noted } from "../shared/notes.js";
 import { SlicedWork } from "../shared/slices.js";
 import { browserToken } from "../shared/token.js";
-import { noted } from "../sharing/page-link.js";
 
 /**
  * @typedef {{name: string, values: Record<string, import("../shared/controls.js").Value>}} Racer

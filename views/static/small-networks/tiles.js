@@ -1,8 +1,8 @@
 /** A picture for each racer, with how it stands. */
 
-import { formatNumber, h, setText } from "../shared/dom.js";
+import { h, setText } from "../shared/dom.js";
 import { swatch } from "../shared/markers.js";
-import { percent } from "../training/numbers.js";
+import { formatNumber, percent } from "../shared/numbers.js";
 import { classColour, classShape, drawPicture } from "./picture.js";
 
 const CLASSES_NAMED = 8;

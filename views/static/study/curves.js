@@ -15,6 +15,16 @@ function lossRange(rows) {
   return [10 ** Math.floor(Math.log10(low)), 1.5 * high];
 }
 
+/** Heights for labels, moved just enough to stay apart and in sight. @param {number[]} wanted in order @param {number} gap @param {number} room */
+function spread(wanted, gap, room) {
+  let above = -gap / 2;
+  return wanted.map((height, i) => {
+    const lowest = room - (wanted.length - i - 0.5) * gap;
+    above = Math.min(Math.max(height, above + gap), lowest);
+    return above;
+  });
+}
+
 /** @param {import("./main.js").Context} context @returns {import("./main.js").Part} */
 export function curves(context) {
   const { session, signal } = context;
@@ -34,7 +44,9 @@ export function curves(context) {
       ({ key, loss }) => loss?.length && (session.drawn.has(key) || key === session.pointed),
     );
     const first = Math.min(steps / 10, ...drawn.map(({ loss_steps }) => loss_steps[0]));
-    const across = { range: [first, 1.7 * steps], log: true, title: "step" };
+    // The axis runs on past the last step, to leave room for the rows' numbers.
+    const last = first * (steps / first) ** (plot.width / (plot.width - 2.2 * theme.size));
+    const across = { range: [first, last], log: true, title: "steps" };
     plot.setAxes(across, { range: lossRange(drawn), log: true }, theme);
 
     const pen = new Pen(plot.clear(), theme, plot);
@@ -50,13 +62,14 @@ export function curves(context) {
       return { text: `${index + 1}`, end: pixels.at(-1), colour };
     });
     pen.context.globalAlpha = 1;
-    for (const { text, end, colour } of ends) {
-      const beside = [0, -1.2, 1.2, -2.4, 2.4].map((ems) => [
-        end[0] + 1.1 * theme.size,
-        end[1] + ems * theme.size,
-      ]);
-      pen.label(text, beside, colour);
-    }
+    const gap = 1.2 * theme.size;
+    const heights = spread(
+      ends.sort((a, b) => a.end[1] - b.end[1]).map(({ end }) => end[1]),
+      gap,
+      plot.height,
+    );
+    for (const [i, { text, end, colour }] of ends.entries())
+      pen.label(text, [[end[0] + gap, heights[i]]], colour);
   }
   return {
     element: h("section", { class: "chart" }, h("h2", {}, "Training loss E, smoothed"), plot.element),

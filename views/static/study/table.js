@@ -2,6 +2,7 @@
 
 import { h, segments, setText } from "../shared/dom.js";
 import { swatch } from "../shared/markers.js";
+import { count } from "../shared/numbers.js";
 
 const MEASURES = { loss: "Training loss", accuracy: "Test accuracy", seconds: "Seconds" };
 const COLUMNS = Object.keys(MEASURES).flatMap((measure) => [
@@ -62,7 +63,7 @@ export function table(context) {
         onpointerleave: () => session.set({ pointed: null }),
       },
       h("th", { scope: "row" }, name),
-      h("td", {}, batch.toLocaleString("en")),
+      h("td", {}, count(batch)),
       ...COLUMNS.map((column) => h("td", { class: column.join(" ") })),
     );
   }

@@ -1,6 +1,7 @@
 /** Which results are on show and what made them, with the controls that run the study here. */
 
 import { h, segments, select, setText } from "../shared/dom.js";
+import { count } from "../shared/numbers.js";
 import { shareButton } from "../sharing/share.js";
 
 const SOURCES = { tuned: "Tuned η", literal: "Its own η = 1e-6", rerun: "Your run" };
@@ -17,7 +18,6 @@ function statusOf({ rerun, starting }) {
 /** @param {import("./main.js").Context} context @returns {import("./main.js").Part} */
 export function topBar({ session, signal }) {
   const { short, full } = session.opening.lengths;
-  const steps = (/** @type {number} */ count) => `${count.toLocaleString("en")} steps`;
   const sources = segments("Results", SOURCES, (source) => {
     history.replaceState(history.state, "", source === "literal" ? "?results=literal" : location.pathname);
     session.set({ source });
@@ -25,10 +25,10 @@ export function topBar({ session, signal }) {
   const leftOut = () => (session.source === "rerun" ? "It does not hold your own run." : "");
   const length = select(
     "Steps a row",
-    { [short]: `Short: ${steps(short)}`, [full]: `Full: ${steps(full)}` },
+    { [short]: `Short: ${count(short)} steps`, [full]: `Full: ${count(full)} steps` },
     () => {},
   );
-  const eta = select("Step sizes", { false: "Tuned η", true: "η = 1e-6" }, () => {});
+  const eta = select("Step sizes", { false: "with tuned η", true: "with η = 1e-6" }, () => {});
   const press = () => {
     const action = NEXT_ACTION[session.rerun?.state];
     if (action) session.act(action.toLowerCase());
@@ -46,13 +46,13 @@ export function topBar({ session, signal }) {
       h("h1", {}, "Eight ways to train LeNet-5"),
       h("p", { class: "soft origin" }, "J. Lind's 2019 study, run again by ", command, " on ", hardware),
       sources.element,
-      h("div", { class: "row rerun" }, status, length, eta, main, clear, shareButton({ signal, leftOut })),
+      h("div", { class: "row rerun" }, status, main, length, eta, clear, shareButton({ signal, leftOut })),
     ),
     render() {
       const { rerun, shown } = session;
       const live = rerun?.state in NEXT_ACTION;
       sources.set(session.source);
-      sources.element.lastChild.disabled = clear.disabled = !rerun;
+      sources.element.lastChild.disabled = clear.hidden = !rerun;
       length.disabled = eta.disabled = live;
       if (live) [length.value, eta.value] = [rerun.steps, rerun.literal];
       setText(main, NEXT_ACTION[rerun?.state] ?? "Run here");

@@ -1,8 +1,8 @@
 /** A row for each run: what set it apart, and how it did. */
 
-import { formatNumber, h, iconButton, setText } from "../shared/dom.js";
+import { h, iconButton, setText } from "../shared/dom.js";
 import { swatch } from "../shared/markers.js";
-import { count, percent } from "./numbers.js";
+import { count, formatNumber, percent } from "../shared/numbers.js";
 import { settingsOf } from "./recipe.js";
 import { isLive } from "./session.js";
 

@@ -1,10 +1,10 @@
 /** The live charts of training loss and validation accuracy, with a mark wherever a run was changed. */
 
-import { formatNumber, h, select, setText } from "../shared/dom.js";
+import { h, select, setText } from "../shared/dom.js";
 import { shapeOf } from "../shared/markers.js";
+import { formatNumber, percent, roundedUp } from "../shared/numbers.js";
 import { Pen } from "../shared/pen.js";
 import { Plot } from "../shared/plot.js";
-import { percent, roundedUp } from "./numbers.js";
 import { isLive } from "./session.js";
 
 /**
@@ -25,7 +25,7 @@ const ACROSS = { steps: "steps", images: "images seen", seconds: "seconds" };
 export function lossChart(context) {
   const { session } = context;
   const options = Object.fromEntries(Object.entries(ACROSS).map(([key, name]) => [key, `by ${name}`]));
-  const across = select("Curves against", options, (across) => session.look({ across }));
+  const across = select("Chart against", options, (across) => session.look({ across }));
   const key = [h("span", { class: "line raw" }, "raw"), h("span", { class: "line" }, "smoothed")];
   return chart(context, {
     title: "Training loss E",

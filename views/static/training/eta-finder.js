@@ -1,11 +1,11 @@
 /** The loss after the same short run at each of many step sizes. */
 
-import { formatNumber, h, setText } from "../shared/dom.js";
+import { h, setText } from "../shared/dom.js";
 import { CROSS, shapeOf } from "../shared/markers.js";
+import { count, formatNumber } from "../shared/numbers.js";
 import { Pen } from "../shared/pen.js";
 import { Plot } from "../shared/plot.js";
 import { Refusal } from "../shared/socket.js";
-import { count } from "./numbers.js";
 
 const HIGHEST_LOSS = 3;
 

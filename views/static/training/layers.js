@@ -1,11 +1,11 @@
 /** Inside the run in view: what each hidden layer puts out, and how much gradient reaches each layer. */
 
-import { formatNumber, h } from "../shared/dom.js";
+import { h } from "../shared/dom.js";
 import { shapeOf } from "../shared/markers.js";
+import { count, formatNumber, percent } from "../shared/numbers.js";
 import { Pen } from "../shared/pen.js";
 import { Plot } from "../shared/plot.js";
 import { newestWins } from "../shared/socket.js";
-import { count, percent } from "./numbers.js";
 import { panel } from "./results.js";
 
 const REFRESH_MS = 300;

@@ -2,8 +2,8 @@
 
 import { numberBox } from "../shared/controls.js";
 import { h, select, setText } from "../shared/dom.js";
-import { field, fieldsOf } from "../shared/fields.js";
-import { count } from "./numbers.js";
+import { field, fieldsOf, layersField } from "../shared/fields.js";
+import { count } from "../shared/numbers.js";
 
 /** @typedef {import("./main.js").Part} Part @typedef {import("./session.js").Session} Session */
 
@@ -45,7 +45,7 @@ export function networkPanel({ session }) {
     h("summary", {}, "First weights, pixel scale and shuffling"),
     ...sets.slice(2),
   );
-  const size = h("p", { class: "size", "aria-live": "polite" });
+  const size = h("p", { class: "size soft", "aria-live": "polite" });
 
   return {
     element: h(
@@ -67,19 +67,12 @@ export function networkPanel({ session }) {
 
 /** @param {Session} session @returns {Part} */
 function hiddenLayers(session) {
-  const input = h("input", {
-    type: "text",
-    maxlength: 100,
-    autocomplete: "off",
-    placeholder: "none",
-    oninput: () => session.edit({ layers: input.value }),
-  });
-  const element = field("Hidden layers", input, "Units in each hidden layer, such as 300, 100");
+  const { element, set } = layersField("input", (layers) => session.edit({ layers }));
   return {
     element,
     render() {
       element.hidden = session.form.kind !== "mlp";
-      if (input.value !== session.form.layers) input.value = session.form.layers;
+      set(session.form.layers);
     },
   };
 }

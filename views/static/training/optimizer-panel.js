@@ -1,9 +1,9 @@
 /** The optimizers in the race, and the settings of the selected one. */
 
-import { rulePicker } from "../shared/controls.js";
+import { ruleAdder } from "../shared/controls.js";
 import { h, iconButton, setText } from "../shared/dom.js";
 import { swatch } from "../shared/markers.js";
-import { count } from "./numbers.js";
+import { count } from "../shared/numbers.js";
 import { newPhase, phaseForm } from "./phase-form.js";
 
 /** @param {import("./main.js").Context} context @returns {import("./main.js").Part} */
@@ -12,21 +12,19 @@ export function optimizerPanel(context) {
   const { rules, most, images } = session.choices;
   const selected = () => session.racers[session.selected];
 
-  /** A menu that acts as a button. @param {string} label @param {(rule: any) => void} onpick */
-  function adder(label, onpick) {
-    const menu = rulePicker(label, rules, (name) => {
-      menu.value = "";
-      onpick(session.rule(name));
-    });
-    menu.prepend(h("option", { value: "", hidden: true }, `${label}…`));
-    return Object.assign(menu, { value: "" });
-  }
-  const addRacer = adder("Race against", (rule) =>
-    session.edit({}, [...session.racers, [newPhase(rule, selected()[0])]], session.racers.length),
+  const addRacer = ruleAdder("Race against", rules, (name) =>
+    session.edit(
+      {},
+      [...session.racers, [newPhase(session.rule(name), selected()[0])]],
+      session.racers.length,
+    ),
   );
-  const addPhase = adder("Then switch to", (rule) => {
+  const addPhase = ruleAdder("Then switch to", rules, (name) => {
     const [last, start] = [selected().at(-1), selected().at(-2)?.until ?? 0];
-    const longer = [...selected().with(-1, { ...last, until: (start + 1) / 2 }), newPhase(rule, last)];
+    const longer = [
+      ...selected().with(-1, { ...last, until: (start + 1) / 2 }),
+      newPhase(session.rule(name), last),
+    ];
     session.edit({}, session.racers.with(session.selected, longer));
   });
   const reset = h(
@@ -35,7 +33,7 @@ export function optimizerPanel(context) {
     "Back to the defaults",
   );
   const [list, forms] = [h("div", { class: "racers" }), h("div", { class: "phases" })];
-  const [summary, note] = [h("p", { class: "soft" }), h("p", { class: "size", "aria-live": "polite" })];
+  const [summary, note] = [h("p", { class: "soft" }), h("p", { class: "size soft", "aria-live": "polite" })];
   let [phases, shownList, shownForms] = [[]];
 
   /** @param {import("./recipe.js").Racer} racer @param {number} place */
@@ -60,7 +58,7 @@ export function optimizerPanel(context) {
       "div",
       { class: "segments" },
       h("button", attributes, run && swatch(run.place, context.theme.runs[run.place]), title),
-      !session.locked && iconButton("close", `Take ${title} out of the race`, remove),
+      !session.locked && iconButton("close", `Remove ${title}`, remove),
     );
   }
 
@@ -90,7 +88,7 @@ export function optimizerPanel(context) {
         names,
         session.selected,
         locked,
-        session.live,
+        racers.map((_, place) => session.runOf(place)?.place),
         plan.refusals,
         context.theme.dark,
       ]);
@@ -106,6 +104,8 @@ export function optimizerPanel(context) {
       [shownList, shownForms] = [wantedList, wantedForms];
       for (const phase of phases) phase.render();
 
+      const run = session.runOf(session.selected);
+      forms.style.setProperty("--accent", run ? context.theme.runs[run.place] : "");
       reset.disabled = locked;
       addRacer.disabled = locked || racers.length >= most.racers;
       addPhase.disabled = locked || selected().length >= most.phases;

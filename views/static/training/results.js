@@ -1,7 +1,7 @@
 /** A finished run's test results. Until there are some, the digits that the network learns from. */
 
 import { h } from "../shared/dom.js";
-import { count, percent } from "./numbers.js";
+import { count, percent } from "../shared/numbers.js";
 import { inkPaint, pictures, weightPaint } from "./pictures.js";
 
 /** @typedef {import("../shared/theme.js").Theme} Theme */

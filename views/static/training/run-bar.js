@@ -1,7 +1,7 @@
 /** Start, pause and stop, with how far the race has come. */
 
-import { formatNumber, h, setText } from "../shared/dom.js";
-import { count } from "./numbers.js";
+import { h, setText } from "../shared/dom.js";
+import { count, formatNumber } from "../shared/numbers.js";
 import { isLive } from "./session.js";
 
 const STATES = {

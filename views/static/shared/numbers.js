@@ -1,4 +1,13 @@
-/** Numbers as this page writes them. */
+/** Numbers as the pages write them. */
+
+/** @param {number} value @param {number} [digits] significant ones */
+export function formatNumber(value, digits = 3) {
+  if (!Number.isFinite(value)) return "–";
+  const rounded = Number(value.toPrecision(digits));
+  const size = Math.abs(rounded);
+  const text = size !== 0 && (size < 1e-4 || size >= 1e7) ? rounded.toExponential() : String(rounded);
+  return text.replace("e+", "e");
+}
 
 /** @param {number} value */
 export const count = (value) => value.toLocaleString("en");
