@@ -4,12 +4,14 @@ import functools
 from collections.abc import Callable, Hashable
 from contextlib import nullcontext
 from threading import Lock
-from typing import TYPE_CHECKING, ParamSpec, TypeVar
+from typing import TYPE_CHECKING, Any, NamedTuple, ParamSpec, TypeVar
 
-from cachetools import LRUCache, cached
+from cachetools import LRUCache
 from cachetools.keys import hashkey
 
 from .pace import compiling
+
+MAX_PROGRAM_MEGABYTES = 600
 
 Arguments = ParamSpec("Arguments")
 Result = TypeVar("Result")
@@ -27,19 +29,42 @@ else:
         return unlocked
 
 
+class Kept(NamedTuple):
+    program: Any
+    megabytes: float
+
+
+_programs: LRUCache[Hashable, Kept] = LRUCache(MAX_PROGRAM_MEGABYTES, lambda kept: kept.megabytes)
+_lock = Lock()
+
+
+def _recall(name: Hashable) -> Kept | None:
+    with _lock:
+        return _programs.get(name)
+
+
+def _keep(name: Hashable, kept: Kept) -> Kept:
+    with _lock:
+        return _programs.setdefault(name, kept)
+
+
 def compiled_once(
-    kept: int, key: Callable[..., Hashable] = hashkey
+    megabytes: float, key: Callable[..., Hashable] = hashkey
 ) -> Callable[[Callable[Arguments, Result]], Callable[Arguments, Result]]:
-    """Like `lru_cache`, but a miss waits for its turn to compile, by when it may be a miss no longer."""
+    """Keep what a function compiles, which takes about so many `megabytes`, with all other programs.
+
+    A miss waits for its turn to compile, by when it may be a miss no longer.
+    """
 
     def decorate(build: Callable[Arguments, Result]) -> Callable[Arguments, Result]:
-        programs: LRUCache[Hashable, Result] = LRUCache(kept)
-        find_or_build = cached(programs, key, Lock())(build)
-
         @functools.wraps(build)
         def find(*args: Arguments.args, **kwargs: Arguments.kwargs) -> Result:
-            with nullcontext() if key(*args, **kwargs) in programs else compiling():
-                return find_or_build(*args, **kwargs)
+            name = build, key(*args, **kwargs)
+            if (kept := _recall(name)) is None:
+                with compiling():
+                    if (kept := _recall(name)) is None:
+                        kept = _keep(name, Kept(build(*args, **kwargs), megabytes))
+            return kept.program  # type: ignore[no-any-return]
 
         return find
 

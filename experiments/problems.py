@@ -7,7 +7,7 @@ from functools import lru_cache
 from jax.tree_util import Partial
 
 from ..errors import InputError
-from ..optimizers import GlobalRule, GradientRule, PerWeightRule, Problem, Rule, find_rule
+from ..optimizers import GlobalRule, GradientRule, PerWeightRule, Problem, Rule, find_rule, on_tape
 from ..surfaces import DataSurface, Surface, survey
 
 SettingsText = tuple[tuple[str, str], ...]
@@ -24,6 +24,20 @@ def problem_on(surface: Surface) -> Problem:
         goal=(minima[0].x, minima[0].y) if minima else (math.nan, math.nan),
         cases=surface.cases.filled if isinstance(surface, DataSurface) else (),
     )
+
+
+@lru_cache(maxsize=256)
+def _taped_problem_on(surface: Surface) -> Problem:
+    return on_tape(problem_on(surface))
+
+
+def problem_for(rule: Rule, surface: Surface) -> Problem:
+    """On a tape, so that the rule need not compile again for each surface.
+
+    A tape holds no residuals. A global search does little but work out E, and would take half as long again.
+    """
+    is_compiled_in = rule.needs_residuals or isinstance(rule, GlobalRule)
+    return problem_on(surface) if is_compiled_in else _taped_problem_on(surface)
 
 
 def as_text(settings: Mapping[str, object]) -> SettingsText:

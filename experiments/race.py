@@ -13,7 +13,7 @@ from ..optimizers import Descent, Limits, Rule, Stop, minimise
 from ..surfaces import Surface
 from .judging.search_verdict import judge_run
 from .judging.verdict import Verdict
-from .problems import finisher_for, obstacle, problem_on, require_possible
+from .problems import finisher_for, obstacle, problem_for, require_possible
 from .scene import Scene
 from .sharing.scene_file import open_scene, write_scene
 
@@ -119,7 +119,7 @@ class Race:
 
 def descent_of(rule: Rule, surface: Surface, start: tuple[float, ...], limits: Limits) -> Descent:
     require_possible(rule, surface)
-    return minimise(rule, problem_on(surface), start, limits, finisher_for(rule, surface))
+    return minimise(rule, problem_for(rule, surface), start, limits, finisher_for(rule, surface))
 
 
 def run_rule(

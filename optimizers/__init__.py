@@ -6,6 +6,7 @@ from . import monte_carlo, annealing, simplex, tabu, homotopy, genetic  # noqa: 
 from .exploring import GlobalRule
 from .per_weight import PerWeightRule
 from .problem import Point, Problem
+from .recording import on_tape
 from .rule import RULES, GradientRule, Limits, Rule, find_rule, parse_rule
 from .runner import Descent, descend
 from .stepping import Stop
@@ -27,5 +28,6 @@ __all__ = [
     "descend",
     "find_rule",
     "minimise",
+    "on_tape",
     "parse_rule",
 ]

@@ -72,49 +72,59 @@ class Descent:
 class Loop:
     """It takes a flat Run and then the run's settings. It returns the Run, and then a page of rows.
 
-    One array goes in and one comes out, because each further one costs as much as dozens of steps.
+    All numbers go in as one array and come out as one, since each further array costs dozens of steps.
+    Only a tape goes in apart from them.
     """
 
-    fill_page: Callable[[np.ndarray], Array]
+    fill_page: Callable[[np.ndarray, list[Array]], Array]
+    tape: slice  # where its arrays lie among the settings
     not_begun: list[float]
     columns: Columns
     width: int
     page_seconds: float = 0.0  # what the last page took, as a guess at the next
 
-    def next_page(self, numbers: list[float]) -> np.ndarray:
+    def next_page(self, numbers: list[float], tape: list[Array]) -> np.ndarray:
         give_way(self.page_seconds)
         began = thread_time()
-        page = np.asarray(self.fill_page(np.array(numbers, float)))
+        page = np.asarray(self.fill_page(np.array(numbers, float), tape))
         self.page_seconds = thread_time() - began
         return page
 
 
-@compiled_once(kept=256)
-def _compile(structure: PyTreeDef) -> Loop:
+@compiled_once(megabytes=5, key=lambda structure, example: structure)
+def _compile(structure: PyTreeDef, example: list[Any]) -> Loop:
+    arrays = [place for place, leaf in enumerate(example) if np.ndim(leaf)]
+    span = slice(arrays[0], arrays[-1] + 1) if arrays else slice(0, 0)
+
+    def unpacked(settings: Array, tape: list[Array]) -> Any:
+        leaves = list(settings)
+        leaves[span.start : span.start] = tape
+        return structure.unflatten(leaves)
+
     @jax.jit(inline=True)
-    def first_run(settings: Array) -> Run:
-        rule, problem, start, limits = structure.unflatten(list(settings))
+    def first_run(settings: Array, tape: list[Array]) -> Run:
+        rule, problem, start, limits = unpacked(settings, tape)
         begin = exploring.begin if isinstance(rule, GlobalRule) else stepping.begin
         run = begin(rule, problem, jnp.array(start))
         return run._replace(evaluations=jnp.minimum(run.evaluations, limits.budget).astype(int))
 
     @jax.jit(inline=True)
-    def next_run(settings: Array, run: Run) -> tuple[Run, dict[str, Any]]:
-        rule, problem, _, limits = structure.unflatten(list(settings))
+    def next_run(settings: Array, tape: list[Array], run: Run) -> tuple[Run, dict[str, Any]]:
+        rule, problem, _, limits = unpacked(settings, tape)
         if isinstance(rule, GlobalRule):
             return exploring.advance(rule, problem, run, limits)
         return stepping.advance(rule, problem, run, limits.steps)
 
-    blank = np.zeros(structure.num_leaves)
-    run_shape = first_run.eval_shape(blank)
+    blank, some_tape = np.zeros(len(example) - len(arrays)), example[span]
+    run_shape = first_run.eval_shape(blank, some_tape)
     run_size = sum(leaf.size for leaf in jax.tree.leaves(run_shape))
     columns, width = {}, 0
-    for name, value in next_run.eval_shape(blank, run_shape)[1].items():
+    for name, value in next_run.eval_shape(blank, some_tape, run_shape)[1].items():
         columns[name] = slice(width, width := width + math.prod(value.shape)), value.shape
 
-    def fill_page(numbers: Array) -> Array:
+    def fill_page(numbers: Array, tape: list[Array]) -> Array:
         settings, (steps, budget, _) = numbers[run_size:], numbers[-len(Limits._fields) :]
-        first = first_run(settings)
+        first = first_run(settings, tape)
         saved = ravel_pytree(first)[1](numbers[:run_size])
 
         def goes_on(state: tuple[Run, Array]) -> Array:
@@ -123,7 +133,7 @@ def _compile(structure: PyTreeDef) -> Loop:
             return (run.stop == Stop.OUT_OF_STEPS) & is_allowed & (run.step < saved.step + PAGE)
 
         def take_step(state: tuple[Run, Array]) -> tuple[Run, Array]:
-            run, record = next_run(settings, state[0])
+            run, record = next_run(settings, tape, state[0])
             row = jnp.concatenate([jnp.ravel(record[name]) for name in columns], dtype=float)
             place = run_size + width * (state[0].step - saved.step)
             return run, lax.dynamic_update_slice(state[1], row, [place])
@@ -134,7 +144,8 @@ def _compile(structure: PyTreeDef) -> Loop:
 
     has_two_weights = run_shape.here.w.shape == (2,)
     whole = jax.jit(as_one_kernel(fill_page) if has_two_weights else fill_page)
-    return Loop(whole.lower(np.zeros(run_size + len(blank))).compile(), [0.0] * run_size, columns, width)
+    compiled = whole.lower(np.zeros(run_size + len(blank)), some_tape).compile()
+    return Loop(compiled, span, [0.0] * run_size, columns, width)
 
 
 @in_float64
@@ -151,7 +162,8 @@ def descend(
     limits = Limits(int(min(steps, budget)), budget, seed)
     stepper = in_batches(with_noise(rule, seed), rule, seed)
     settings, structure = jax.tree.flatten((stepper, problem, tuple(start), limits))
-    loop = _compile(structure)
+    loop = _compile(structure, settings)
+    tape, settings[loop.tape] = settings[loop.tape], []
     run, width = loop.not_begun, loop.width
     pages, points, stop = [], 0, 0
     while points <= limits.steps and run[2] <= budget and not stop:
@@ -159,7 +171,7 @@ def descend(
             raise InputError(
                 f"{rule.title} can record about {points:,} steps. Choose fewer steps or a smaller budget."
             )
-        page = loop.next_page(run + settings)
+        page = loop.next_page(run + settings, tape)
         run, rows = page[: len(run)].tolist(), page[len(run) :]
         pages.append(rows[: (int(run[0]) - points) * width])
         points, stop = int(run[0]), int(run[1])

@@ -65,7 +65,7 @@ def _follow_one(rule: Rule, problem: Problem, start: Pair, legs: Array) -> tuple
     return jax.tree.map(lambda entry: entry[..., None], (end, peaks))
 
 
-@compiled_once(kept=256)
+@compiled_once(megabytes=5)
 def _compile(structure: PyTreeDef, in_lanes: tuple[bool, ...], width: int, leg_count: int) -> Kernel:
     """`in_lanes` says which of the structure's numbers differ between the lanes of a tile."""
 

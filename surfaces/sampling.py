@@ -19,7 +19,6 @@ from .surface import Domain, Surface
 GRID = 201  # points along each side
 BATCH = 4096  # points in a call: every request is padded or cut to this, so that one compilation serves all
 BLOCK = 128  # points computed together
-KINDS_KEPT = 48
 
 Rest = ParamSpec("Rest")
 
@@ -32,7 +31,7 @@ def jit_per_surface(
     Each typed formula is a kind of its own, and a plain `jax.jit` would keep thousands of them.
     """
 
-    @compiled_once(KINDS_KEPT, key=lambda kind, *arguments: kind)
+    @compiled_once(megabytes=1.5, key=lambda kind, *arguments: kind)
     def compiled_for(kind: PyTreeDef, *examples: Any) -> Callable[..., Array]:
         # JAX drops its own caches for a function when that function dies, so each kind gets a new one.
         compiled = jax.jit(

@@ -108,7 +108,7 @@ def _go_on(form: Form, numbers: Array, blocks: Blocks, first: Run) -> tuple[Run,
     return lax.while_loop(goes_on, take_step, (first, jnp.zeros((PAGE, 2))))
 
 
-@compiled_once(kept=128)
+@compiled_once(megabytes=4)
 @in_float64
 def _outline(form: Form) -> tuple[Any, tuple[Any, Blocks, Run]]:
     """The traced start of a run, and the shapes of the loop's arguments."""
@@ -127,7 +127,7 @@ def state_size(form: Form) -> int:
     return sum(leaf.size * leaf.dtype.itemsize for leaf in jax.tree.leaves(run))
 
 
-@compiled_once(kept=128)
+@compiled_once(megabytes=4)
 @in_float64
 def compile_loop(form: Form) -> Loop:
     begin, arguments = _outline(form)

@@ -53,7 +53,7 @@ class Answers:
         return wrong[np.argsort(self.log_probabilities[wrong, self.labels[wrong]], kind="stable")[:count]]
 
 
-@compiled_once(kept=32)
+@compiled_once(megabytes=2)
 def compile_examiner(network: Network) -> Callable[[Weights, Digits], Answers]:
     def log_probabilities(weights: Weights, images: Array) -> Array:
         return jax.nn.log_softmax(network.scores(weights, to_inputs(images)))

@@ -68,7 +68,7 @@ class SearchProgram(NamedTuple):
     search: Callable[[Rule, SearchState, Digits], tuple[SearchState, SearchReport]]
 
 
-@compiled_once(kept=16)
+@compiled_once(megabytes=10)
 def compile_searches(network: Network, rule_name: str, images: int) -> SearchProgram:
     rule, digits = RULES[rule_name](), digits_shapes(images)
     begin = jax.jit(partial(first_search_state, network)).lower(rule, network.weight_shapes, digits)

@@ -97,7 +97,7 @@ class Program(NamedTuple):
     take_steps: Callable[[PerWeightRule, State, Digits, np.ndarray, int], tuple[State, Array]]
 
 
-@compiled_once(kept=32)
+@compiled_once(megabytes=6)
 def compile_program(network: Network, rule_name: str, batch: int, images: int = TRAINING_IMAGES) -> Program:
     rule = RULES[rule_name]()
     shapes = network.weight_shapes

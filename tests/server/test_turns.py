@@ -6,7 +6,7 @@ from threading import Event
 
 import pytest
 
-from errorscape import pace, race
+from errorscape import caching, pace, race
 from errorscape.caching import compiled_once
 from errorscape.server import answering, drawn_runs, turns, warming
 from errorscape.surfaces import typed
@@ -63,7 +63,7 @@ def test_background_work_rests_only_while_sliders_are_busy(monkeypatch, load, re
 def test_a_hall_that_wants_one_program_compiles_it_once():
     built = []
 
-    @compiled_once(kept=1)
+    @compiled_once(megabytes=caching.MAX_PROGRAM_MEGABYTES)
     def program(name):
         built.append(name)
         time.sleep(0.05)

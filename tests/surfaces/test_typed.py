@@ -5,7 +5,9 @@ import gc
 import jax
 import numpy as np
 import pytest
+from cachetools import LRUCache
 
+from errorscape import caching
 from errorscape import InputError
 from errorscape.surfaces import Domain, errors_at, sampling, survey, typed_surface
 from errorscape.surfaces.formulas.values import operations_in
@@ -103,7 +105,7 @@ def test_a_new_domain_compiles_nothing_and_is_surveyed_afresh():
 
 
 def test_code_for_old_formulas_is_freed(monkeypatch):
-    monkeypatch.setattr(sampling, "KINDS_KEPT", 2)
+    monkeypatch.setattr(caching, "_programs", LRUCache(2))
     error_at = sampling.jit_per_surface(lambda surface, w: surface.error_at(w))
     surfaces, w = [typed_surface(f"{n}x - y") for n in range(6)], np.ones(2)
 
