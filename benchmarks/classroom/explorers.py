@@ -42,7 +42,7 @@ class Explorer:
         await self._open(link=link)
         self._catalogue = await self._line.ask("catalogue")
         for _ in range(sockets - 1):
-            await self._phone.idle_line()
+            await self._phone.line()
         await self.draw()
 
     async def carry_on(self) -> None:

@@ -121,6 +121,7 @@ async def lecture(
         "first_picture_p50_ms": tally.milliseconds("first picture", 50),
         "first_picture_p95_ms": tally.milliseconds("first picture", 95),
         "first_visit_mb": download,
+        "second_visit_mb": round(pages.explorer.second_visit_bytes / 1e6, 3),
         "scene_changes": len(tally.seconds["scene"]),
         "scene_p50_ms": tally.milliseconds("scene", 50),
         "scene_p95_ms": tally.milliseconds("scene", 95),

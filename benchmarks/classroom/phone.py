@@ -30,17 +30,23 @@ class Line:
 
     def __init__(self, socket: ClientWebSocketResponse, signature: dict[str, str]) -> None:
         self._socket, self._signature = socket, signature
+        self._replies: asyncio.Queue[bytes | None] = asyncio.Queue()
+
+    async def listen(self) -> None:
+        """A browser answers the server's pings at any time, but aiohttp only while a socket is being read."""
+        async for message in self._socket:
+            if message.type == WSMsgType.BINARY:
+                self._replies.put_nowait(message.data)
+        self._replies.put_nowait(None)
 
     async def ask(self, name: str, **body: Any) -> Reply:
         """The reply's JSON, without its arrays."""
         if not self._socket.closed:
             await self._socket.send_frame(to_json({"ask": name, **body, **self._signature}), WSMsgType.TEXT)
-        while (message := await self._socket.receive()).type == WSMsgType.TEXT:
-            pass  # the server is still working
-        if message.type != WSMsgType.BINARY:
-            is_full = self._socket.close_code == TRY_AGAIN_LATER or message.data == TRY_AGAIN_LATER
+        if (data := await self._replies.get()) is None:
+            is_full = self._socket.close_code == TRY_AGAIN_LATER
             raise TurnedAway if is_full else ConnectionError(f"The socket closed during {name!r}")
-        reply: Reply = from_json(message.data[8 : 8 + int.from_bytes(message.data[:8], "little")])
+        reply: Reply = from_json(data[8 : 8 + int.from_bytes(data[:8], "little")])
         if "error" in reply:
             raise Refused(reply["error"])
         return reply
@@ -64,7 +70,7 @@ class StreamlitSession:
 class Phone:
     def __init__(self, url: str, web: ClientSession) -> None:
         self._url, self._web = url, web
-        self._idle: list[asyncio.Task[None]] = []
+        self._listening: list[asyncio.Task[None]] = []
         self.token = secrets.token_hex(12)
         self.downloaded = 0  # bytes
 
@@ -79,7 +85,7 @@ class Phone:
             try:
                 yield phone
             finally:
-                for task in phone._idle:
+                for task in phone._listening:
                     task.cancel()
 
     async def fetch(self, paths: list[str]) -> None:
@@ -101,24 +107,17 @@ class Phone:
         session, request = await self.streamlit(), BackMsg()
         request.rerun_script.page_name = page
         await session.run_script(request)
-        self._keep_alive(session._socket)
+        self._keep_open(session._socket, {})
 
     async def line(self, signed: bool = True) -> Line:
         """The explorer signs each request, and the other pages do not."""
         socket = await self._connect(f"/errorscape/live?browser={self.token[:10]}")
-        return Line(socket, {"browser": self.token} if signed else {})
-
-    async def idle_line(self) -> None:
-        self._keep_alive((await self.line())._socket)
+        return self._keep_open(socket, {"browser": self.token} if signed else {})
 
     async def _connect(self, path: str, **options: Any) -> ClientWebSocketResponse:
         return await self._web.ws_connect(path, origin=self._url, max_msg_size=0, **options)
 
-    def _keep_alive(self, socket: ClientWebSocketResponse) -> None:
-        """Only a socket that is being read answers the server's pings."""
-
-        async def listen() -> None:
-            async for _ in socket:
-                pass
-
-        self._idle.append(asyncio.create_task(listen()))
+    def _keep_open(self, socket: ClientWebSocketResponse, signature: dict[str, str]) -> Line:
+        line = Line(socket, signature)
+        self._listening.append(asyncio.create_task(line.listen()))
+        return line

@@ -3,7 +3,7 @@
 from typing import NamedTuple
 from urllib.parse import urlsplit
 
-from playwright.sync_api import Browser, Response
+from playwright.sync_api import Browser, Page, Response
 
 from ..harness import PHONE
 
@@ -13,11 +13,17 @@ class Visit(NamedTuple):
     first_files: list[str]  # those that come before the first picture
     later_files: list[str]
     sockets: int  # of the live kind
+    second_visit_bytes: int
 
 
 class Pages(NamedTuple):
     explorer: Visit
     mnist: Visit
+
+
+def _wait_for_the_rest(page: Page) -> None:
+    page.wait_for_selector(".xtick", state="attached", timeout=60_000)
+    page.wait_for_load_state("networkidle")
 
 
 def _record(browser: Browser, url: str, name: str, first_picture: str) -> Visit:
@@ -32,10 +38,14 @@ def _record(browser: Browser, url: str, name: str, first_picture: str) -> Visit:
     page.goto(f"{url}/{name}")
     page.wait_for_selector(first_picture, state="attached", timeout=60_000)
     first = len(files)
-    page.wait_for_selector(".xtick", state="attached", timeout=60_000)
-    page.wait_for_load_state("networkidle")
+    _wait_for_the_rest(page)
+    first_files, later_files, live = files[:first], files[first:], sum("/live" in one for one in sockets)
+    page.goto("about:blank")
+    page.goto(f"{url}/{name}")
+    _wait_for_the_rest(page)
+    downloaded = page.evaluate("performance.getEntries().reduce((sum, e) => sum + (e.transferSize ?? 0), 0)")
     page.close()
-    return Visit(name, files[:first], files[first:], sum("/live" in socket for socket in sockets))
+    return Visit(name, first_files, later_files, live, downloaded)
 
 
 def record_pages(browser: Browser, url: str) -> Pages:

@@ -21,7 +21,7 @@ class Trainee:
     async def begin(self, sockets: int) -> None:
         self._line = await self._phone.line(signed=False)
         for _ in range(sockets - 1):
-            await self._phone.idle_line()
+            await self._phone.line()
         await self._line.ask("training choices")
         await self._act("watch")
         await self._line.ask("training plan")
