@@ -127,6 +127,9 @@ def test_a_short_drop_does_not_lose_a_training_run(server, page):
     page.wait_for_function("document.querySelector('progress').value > 0")
     wifi.drop()
     expect(page.locator(".notice")).to_contain_text("connection")
+    streamlits_own = page.get_by_test_id("stDialog")
+    expect(streamlits_own).to_be_attached()
+    expect(streamlits_own).to_be_hidden()
     reached = page.locator("progress").evaluate("(bar) => bar.value")
     wifi.is_up = True
     expect(page.locator(".notice")).to_be_hidden()

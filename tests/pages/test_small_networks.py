@@ -46,7 +46,7 @@ def test_the_opening_race_runs_by_itself_and_many_seeds_are_tallied(networks):
 
 def test_a_refusal_shows_its_way_out_which_works(networks):
     page = networks()
-    page.get_by_label("Loss").select_option("cross-entropy")
+    page.get_by_label("Loss", exact=True).select_option("cross-entropy")
     expect(page.locator(".bar .status")).to_contain_text("needs a sum of squares", **SLOW)
     for title in ("Levenberg–Marquardt", "BFGS", "Adam"):
         page.get_by_role("button", name=f"Remove {title}").click()

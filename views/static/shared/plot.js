@@ -1,6 +1,7 @@
 /** Plotly axes with canvases on top. Lines that follow a slider go on a canvas, which repaints within a frame. */
 
 import { h, load } from "./dom.js";
+import { formatNumber } from "./numbers.js";
 
 /**
  * @typedef {import("./theme.js").Theme} Theme
@@ -52,6 +53,19 @@ export const axisLayout = ({ range, title, log, grid = true }, theme, gaps = 6) 
   dtick: log && range ? Math.ceil(Math.log10(range[1] / range[0]) / gaps) : undefined,
   nticks: gaps + 1,
 });
+
+/**
+ * A short log axis may hold a single power of ten, so it is ticked at 1, 2 and 5 times each.
+ * @param {Axis} axis @param {number} gaps the most between its ticks
+ */
+function finerTicks({ range: [low, high], log }, gaps) {
+  if (!log || high / low > 100 || low < 1e-3 || high > 1e4) return {};
+  const first = 10 ** Math.floor(Math.log10(low));
+  const multiples = [1, 2, 5, 10, 20, 50, 100, 200, 500].map((multiple) => multiple * first);
+  const tickvals = multiples.filter((value) => value >= low && value <= high);
+  if (tickvals.length > gaps + 1) return {};
+  return { tickmode: "array", tickvals, ticktext: tickvals.map((value) => formatNumber(value)) };
+}
 
 export class Plot {
   width = 0;
@@ -116,13 +130,14 @@ export class Plot {
     const margin = Object.fromEntries(
       Object.entries(this.margin).map(([side, ems]) => [side, ems * theme.size]),
     );
+    const gaps = Math.max(1, Math.min(6, Math.floor(this.height / (1.4 * theme.size))));
     const layout = {
       ...baseLayout(theme),
       width: this.width + margin.l + margin.r,
       height: this.height + margin.t + margin.b,
       margin: { ...margin, autoexpand: false },
       xaxis: axisLayout(x, theme),
-      yaxis: axisLayout(y, theme, Math.max(1, Math.min(6, Math.floor(this.height / (1.4 * theme.size))))),
+      yaxis: { ...axisLayout(y, theme, gaps), ...finerTicks(y, gaps) },
     };
     drawPlotly(this.#axes, [], layout);
   }

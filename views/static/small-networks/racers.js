@@ -42,7 +42,7 @@ export function racersPanel(context) {
       onclick,
     };
     const colour = context.theme.runs[place];
-    const pick = h("button", attributes, swatch(place, colour), h("b", {}, title));
+    const pick = h("button", attributes, swatch(place, colour), h("strong", {}, title));
     return h("div", { class: "racer", style: `--accent: ${colour}` }, pick, remove);
   }
 
@@ -61,7 +61,7 @@ export function racersPanel(context) {
     const formula = h("div", { class: "formula" });
     details.style.setProperty("--accent", context.theme.runs[selected]);
     details.replaceChildren(
-      h("p", { class: "row" }, swatch(selected, context.theme.runs[selected]), h("b", {}, rule.title)),
+      h("p", { class: "row" }, swatch(selected, context.theme.runs[selected]), h("strong", {}, rule.title)),
       form.element,
       formula,
       h("p", { class: "soft" }, rule.summary),
