@@ -4,6 +4,8 @@ from collections.abc import Iterator
 from contextlib import AbstractContextManager, contextmanager, nullcontext
 from contextvars import ContextVar
 
+from .context import bound
+
 
 class Pace:
     """How work is scheduled. This one never waits; `server/turns.py` has those that do."""
@@ -18,13 +20,8 @@ class Pace:
 _pace: ContextVar[Pace] = ContextVar("pace", default=Pace())  # noqa: B039
 
 
-@contextmanager
-def paced(pace: Pace) -> Iterator[None]:
-    before = _pace.set(pace)
-    try:
-        yield
-    finally:
-        _pace.reset(before)
+def paced(pace: Pace) -> AbstractContextManager[None]:
+    return bound(_pace, pace)
 
 
 def give_way(coming: float = 0.0) -> None:

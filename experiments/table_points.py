@@ -1,13 +1,14 @@
 """Two columns of a table as the points of a surface."""
 
-from collections.abc import Callable, Iterator
-from contextlib import contextmanager
+from collections.abc import Callable
+from contextlib import AbstractContextManager
 from contextvars import ContextVar
 from pathlib import Path
 from typing import NamedTuple
 
 import numpy as np
 
+from ..context import bound
 from ..errors import InputError, quoted
 from ..networks.table import Table, open_table
 from ..networks.table_columns import Column
@@ -34,14 +35,9 @@ class TablePoints(NamedTuple):
     notes: list[str]  # on whatever was left out or recoded
 
 
-@contextmanager
-def tables_from(finder: TableFinder) -> Iterator[None]:
+def tables_from(finder: TableFinder) -> AbstractContextManager[None]:
     """A scene only names its table. Whoever opens the scene says whose uploads may be searched for it."""
-    before = _finder.set(finder)
-    try:
-        yield
-    finally:
-        _finder.reset(before)
+    return bound(_finder, finder)
 
 
 def find_table(name: Path | str) -> Table:

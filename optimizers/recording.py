@@ -91,14 +91,17 @@ class Recorder:
         return self._line("multiply", self._line("multiply", half, half), base if exponent % 2 else 1.0)
 
     def _line(self, name: str, *values: Value) -> Value:
-        if name not in OPERATIONS or len(self._lines) == LINES:
+        if name not in OPERATIONS:
             raise DoesNotFit
         if not any(isinstance(value, Slot) for value in values):
             return float(getattr(np, name)(*values))
         if NEUTRAL.get(name) in values:
             return values[values[0] == NEUTRAL[name]]
         line = OPERATIONS.index(name), *map(self._place, values)
-        return self._lines.setdefault(line, Slot(NUMBERS + len(self._lines)))
+        slot = self._lines.setdefault(line, Slot(NUMBERS + len(self._lines)))
+        if len(self._lines) > LINES:
+            raise DoesNotFit
+        return slot
 
     def _place(self, value: Value) -> int:
         if isinstance(value, Slot):

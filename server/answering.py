@@ -13,16 +13,12 @@ from ..errors import InputError
 from ..experiments.table_points import tables_from
 from ..pace import paced
 from . import uploads
-from .handlers import HANDLERS
+from .handlers import HANDLERS, Request
 from .turns import AtOnce, NeedsATurn, Unhurried, as_slider, slider_load
 from .wire import encode
 
 MAX_REQUEST_CHARACTERS = 64_000
 MAX_THREADS = 500  # nearly all of them wait for a turn, and a full hall has two sockets a seat
-# Their handlers take no turns of their own, so they are given a slider's.
-RUN_RACES = {"open", "check challenge"}
-
-Request = dict[str, Any]
 
 _threads = CapacityLimiter(MAX_THREADS)
 _unanswered = 0
@@ -54,7 +50,7 @@ def _answer(request: Request, pace: AbstractContextManager[Any]) -> bytes:
     handler, browser = HANDLERS[fields.pop("ask")], str(fields.pop("browser", ""))
     try:
         with pace, tables_from(partial(uploads.table_of, browser)):
-            return encode(handler(fields))
+            return encode(handler.answer(fields))
     except InputError as error:
         return _refusal(error)
     except Exception:
@@ -70,11 +66,6 @@ def answer(text: str) -> bytes:
         return _refusal(error)
 
 
-def _comes_often(request: Request) -> bool:
-    """These change nothing on the server, so they can be broken off and begun again."""
-    return request["ask"] == "draw" or (request["ask"], request.get("action")) == ("training", "watch")
-
-
 async def reply_to(text: str) -> bytes:
     """Handlers run in the caller's context, which says who is asking and whose compilations these are."""
     global _unanswered, _last_reply
@@ -88,15 +79,15 @@ async def reply_to(text: str) -> bytes:
 
 
 async def _answer_in_turn(request: Request) -> bytes:
-    if not _comes_often(request):
-        pace = as_slider() if request["ask"] in RUN_RACES else paced(Unhurried())
-        return await to_thread.run_sync(_answer, request, pace, limiter=_threads)
-    # Handing a millisecond's work to a thread would cost nearly as much as doing it.
-    at_once = AtOnce()
-    try:
-        return _answer(request, paced(at_once))
-    except NeedsATurn:
-        pass
-    finally:
-        slider_load.add(at_once.seconds)
-    return await to_thread.run_sync(_answer, request, as_slider(), limiter=_threads)
+    handler = HANDLERS[request["ask"]]
+    if handler.comes_often(request):
+        # Handing a millisecond's work to a thread would cost nearly as much as doing it.
+        at_once = AtOnce()
+        try:
+            return _answer(request, paced(at_once))
+        except NeedsATurn:
+            pass
+        finally:
+            slider_load.add(at_once.seconds)
+    pace = as_slider() if handler.runs_races else paced(Unhurried())
+    return await to_thread.run_sync(_answer, request, pace, limiter=_threads)

@@ -1,7 +1,6 @@
 """Scripts, styles and fonts: ours, Plotly's and Streamlit's, each compressed once for the whole hall."""
 
 import gzip
-from functools import cache
 from mimetypes import MimeTypes
 from pathlib import Path
 
@@ -28,15 +27,15 @@ def _files_in(folder: Path, address: str) -> dict[str, Path]:
 
 
 _FILES = {**_files_in(_STREAMLIT, "static"), **_files_in(STATIC, ASSETS), f"/{ASSETS}/plotly.js": _PLOTLY}
+_compressed: dict[Path, bytes] = {}
 
 
-@cache
-def _compressed(file: Path) -> bytes:
-    return gzip.compress(file.read_bytes(), compresslevel=6)
+def _compress(file: Path) -> bytes:
+    return _compressed.setdefault(file, gzip.compress(file.read_bytes(), compresslevel=6))
 
 
 def warm_up() -> None:
-    _compressed(_PLOTLY)
+    _compress(_PLOTLY)
 
 
 class Assets:
@@ -44,7 +43,6 @@ class Assets:
 
     def __init__(self, app: ASGIApp) -> None:
         self._app = app
-        self._ready: set[Path] = set()
 
     async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
         file = _FILES.get(scope["path"]) if scope.get("method") in ("GET", "HEAD") else None
@@ -55,7 +53,5 @@ class Assets:
         kind = _TYPES.guess_type(file.name)[0]
         if "gzip" not in headers.get("accept-encoding", ""):
             return Response(await run_in_threadpool(file.read_bytes), 200, _HEADERS, kind)
-        if file not in self._ready:
-            await run_in_threadpool(_compressed, file)
-            self._ready.add(file)
-        return Response(_compressed(file), 200, _HEADERS | {"Content-Encoding": "gzip"}, kind)
+        body = _compressed.get(file) or await run_in_threadpool(_compress, file)
+        return Response(body, 200, _HEADERS | {"Content-Encoding": "gzip"}, kind)

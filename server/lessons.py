@@ -1,6 +1,6 @@
 """What the lessons page asks of the socket, and the shelf of lessons that it is answered from."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from functools import cache, cached_property
 from pathlib import Path
 from typing import Any, NamedTuple
@@ -168,10 +168,3 @@ def _as_attempted(step: Step, attempt: Attempt) -> Picture:
     if isinstance(picture, NetworkPicture) and attempt.network:
         return picture.changed({control: getattr(attempt.network, control.key) for control in step.controls})
     raise InputError("That is not this step's picture. Reload the page.")
-
-
-HANDLERS: dict[str, Callable[[dict[str, Any]], dict[str, Any]]] = {
-    "lessons": list_lessons,
-    "lesson": open_lesson,
-    "check challenge": check_challenge,
-}

@@ -8,6 +8,7 @@ from time import monotonic
 
 import jax.monitoring
 
+from ..context import bound
 from ..errors import InputError
 
 MAX_SEATS = 250
@@ -89,11 +90,10 @@ class Seats:
         if seat.sockets >= MAX_SOCKETS_A_SEAT:
             raise InputError("Errorscape is open in too many of this browser's tabs. Close some.")
         seat.sockets, seat.last_seen = seat.sockets + 1, self._clock()
-        asking = _asking.set(seat)
         try:
-            yield seat
+            with bound(_asking, seat):
+                yield seat
         finally:
-            _asking.reset(asking)
             seat.sockets, seat.last_seen = seat.sockets - 1, self._clock()
             if not browser:
                 del self._seats[key]

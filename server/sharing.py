@@ -1,6 +1,5 @@
-"""What the Share dialog and the pages' links ask of the socket."""
+"""What the Share dialog asks of the socket."""
 
-from collections.abc import Callable
 from typing import Annotated, Any
 
 from pydantic import Base64Bytes, Field
@@ -16,8 +15,6 @@ from ..experiments.sharing.snippet import python_for
 from ..surfaces import Domain
 from .explorer import within_limits
 from .ground import deforms, ground
-from .invitation import invite
-from .page_links import read_link
 from .turns import in_background
 
 
@@ -51,6 +48,18 @@ def backdrop(request: dict[str, Any]) -> dict[str, Any]:
     return {"ground": shown, "deforms": deforms(run)}
 
 
+def scene_file(request: dict[str, Any]) -> dict[str, Any]:
+    return {"text": write_scene(_scene_in(request))}
+
+
+def python(request: dict[str, Any]) -> dict[str, Any]:
+    return {"text": python_for(_scene_in(request))}
+
+
+def captions(request: dict[str, Any]) -> dict[str, Any]:
+    return captions_of(_scene_in(request))._asdict()
+
+
 def csv_file(request: dict[str, Any]) -> dict[str, Any]:
     with in_background():
         return {"text": paths_csv(possible_runs(_scene_in(request)))}
@@ -60,15 +69,3 @@ def read_file(request: dict[str, Any]) -> dict[str, Any]:
     file = validated(SceneFile, request)
     way_out = "Make a surface from that table here first, and then open the file again."
     return {"scene": read_scene(file.contents, file.table, way_out).model_dump()}
-
-
-HANDLERS: dict[str, Callable[[dict[str, Any]], dict[str, Any]]] = {
-    "invite": invite,
-    "read link": read_link,
-    "read scene file": read_file,
-    "scene backdrop": backdrop,
-    "scene file": lambda request: {"text": write_scene(_scene_in(request))},
-    "scene python": lambda request: {"text": python_for(_scene_in(request))},
-    "scene captions": lambda request: captions_of(_scene_in(request))._asdict(),
-    "scene csv": csv_file,
-}

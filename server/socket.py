@@ -35,12 +35,29 @@ async def serve_socket(socket: WebSocket) -> None:
 
 
 async def _converse(socket: WebSocket, seat: Seat) -> None:
-    while (message := await socket.receive())["type"] == "websocket.receive":
-        reply = asyncio.create_task(_reply(message.get("text") or "", seat))
-        while not (await asyncio.wait([reply], timeout=HEARTBEAT_SECONDS))[0]:
-            await asyncio.wait_for(socket.send_text(""), SENDING_SECONDS)
-        async with asyncio.timeout(SENDING_SECONDS):
-            await socket.send_bytes(reply.result())
+    is_answering = asyncio.Event()
+    heartbeat = asyncio.create_task(_beat_while(is_answering, socket))
+    try:
+        while (message := await socket.receive())["type"] == "websocket.receive":
+            # Requests that were sent in a heap must not keep the event loop to themselves.
+            await asyncio.sleep(0)
+            is_answering.set()
+            reply = await _reply(message.get("text") or "", seat)
+            is_answering.clear()
+            if heartbeat.done():  # it found that the page has gone
+                return
+            async with asyncio.timeout(SENDING_SECONDS):
+                await socket.send_bytes(reply)
+    finally:
+        heartbeat.cancel()
+
+
+async def _beat_while(is_answering: asyncio.Event, socket: WebSocket) -> None:
+    with suppress(WebSocketDisconnect):
+        while await is_answering.wait():
+            await asyncio.sleep(HEARTBEAT_SECONDS)
+            if is_answering.is_set():
+                await socket.send_text("")
 
 
 async def _reply(text: str, seat: Seat) -> bytes:

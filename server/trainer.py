@@ -97,6 +97,7 @@ class Trainer:
         if not self._threads:
             self._threads = [
                 Thread(target=self._train, args=(False,), name="brief steps", daemon=True),
+                Thread(target=self._train, args=(False,), name="brief steps", daemon=True),
                 Thread(target=self._train, args=(True,), name="long steps", daemon=True),
                 Thread(target=self._keep_house, name="training queue", daemon=True),
             ]

@@ -9,43 +9,57 @@ Compilations have a queue of their own, and a request gives up its turn while it
 """
 
 import math
-from collections import deque
+import os
+import sys
+import threading
+from bisect import insort
 from collections.abc import Iterator
-from contextlib import AbstractContextManager, contextmanager
+from contextlib import AbstractContextManager, contextmanager, suppress
 from threading import Event, Lock
 from time import perf_counter, sleep, thread_time
+from typing import NamedTuple
+
+import psutil
 
 from ..pace import Pace, paced
+from .address import asked_from_this_machine
 
 AT_ONCE_SECONDS = 0.005
 SLIDER_SECONDS = 0.06
 TURN_SECONDS = 0.02
 LIGHT_LOAD = 0.15  # about the share of a core that one hand on a slider can take
 LONGEST_REST = 0.5  # seconds
+XLA_NICENESS = int(os.environ.get("NICE", 10))
 
 
 class NeedsATurn(BaseException):
     """The request must start again on a thread. It is no `Exception`, so that no handler swallows it."""
 
 
+class Waiting(NamedTuple):
+    is_from_the_hall: bool
+    called: Event
+
+
 class Queue:
     """A lock that goes to threads in the order in which they asked, which `threading.Lock` does not.
 
+    The server's own machine drives the projector, so its requests go ahead of others that wait.
     After each turn it rests, the longer the busier the sliders are and the greater its `deference`.
     """
 
     def __init__(self, deference: float) -> None:
         self._deference = deference
-        self._line: deque[Event] = deque()  # the first has the turn
+        self._line: list[Waiting] = []  # the first has the turn
         self._lock = Lock()
         self._rests_until = 0.0
 
     def join(self) -> None:
-        called = Event()
+        waiting = Waiting(not asked_from_this_machine.get(), Event())
         with self._lock:
-            self._line.append(called)
-            self._line[0].set()
-        called.wait()
+            insort(self._line, waiting, lo=bool(self._line), key=lambda other: other.is_from_the_hall)
+            self._line[0].called.set()
+        waiting.called.wait()
         if (rest := self._rests_until - perf_counter()) > 0:
             sleep(rest)
 
@@ -53,9 +67,9 @@ class Queue:
         rest = min(seconds * self._deference * (slider_load.share - LIGHT_LOAD), LONGEST_REST)
         with self._lock:
             self._rests_until = perf_counter() + rest
-            self._line.popleft()
+            del self._line[0]
             if self._line:
-                self._line[0].set()
+                self._line[0].called.set()
 
 
 class Load:
@@ -149,6 +163,18 @@ class InTurns(Unhurried):
         seconds = perf_counter() - self._began
         self._earlier += seconds
         self._queue.leave(seconds)
+
+
+def put_xla_last() -> None:
+    """XLA trains and compiles on threads of its own, which would keep the event loop waiting for a core.
+
+    Only Linux gives each thread a niceness. Python's threads keep theirs, since they hold the interpreter.
+    """
+    if sys.platform == "linux":
+        ours = {thread.native_id for thread in threading.enumerate()}
+        for thread in {thread.id for thread in psutil.Process().threads()} - ours:
+            with suppress(OSError):
+                os.setpriority(os.PRIO_PROCESS, thread, XLA_NICENESS)
 
 
 def as_slider() -> AbstractContextManager[InTurns]:

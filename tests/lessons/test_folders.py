@@ -13,6 +13,7 @@ from errorscape.commands import lessons as command
 from errorscape.experiments.teaching.lines import Passage
 from errorscape.experiments.teaching.reader import MAX_BYTES, MAX_LESSONS, MAX_STEPS
 from errorscape.server import lessons
+from errorscape.server.handlers import HANDLERS
 from errorscape.server.explorer import open_scene
 from errorscape.server.prose import to_html
 
@@ -187,7 +188,7 @@ def test_the_networks_weights_cannot_be_set_to_win():
 )
 def test_a_bad_request(ask, body, message):
     with pytest.raises(InputError, match=message):
-        lessons.HANDLERS[ask](body)
+        HANDLERS[ask].answer(body)
 
 
 def test_the_command_lists_every_false_claim(example, tmp_path, capfd):

@@ -28,21 +28,6 @@ def rule(request):
     return rule_for(ROSENBROCK, request.param, {})
 
 
-@pytest.fixture
-def compilations():
-    seen = []
-
-    def note(event, seconds, **details):
-        if event.endswith("backend_compile_duration"):
-            seen.append(details)
-
-    jax.monitoring.register_event_duration_secs_listener(note)
-    jax.jit(lambda: jnp.zeros(1))()
-    assert seen, "the listener no longer sees compilations"
-    yield seen
-    jax.monitoring.unregister_event_duration_listener(note)
-
-
 def test_arrows_add_up_to_the_move(rule):
     descent = descent_of(rule)
     arrows = [descent[name][:-1] for name in descent.columns if name.startswith("arrow ")]

@@ -1,14 +1,19 @@
 import asyncio
 import json
+import os
+import sys
 import time
 from concurrent.futures import ThreadPoolExecutor
 from threading import Event
 
+import psutil
 import pytest
 
 from errorscape import caching, pace, race
 from errorscape.caching import compiled_once
+from errorscape.context import bound
 from errorscape.server import answering, drawn_runs, turns, warming
+from errorscape.server.address import asked_from_this_machine
 from errorscape.surfaces import typed
 
 PATIENCE = 60  # seconds, after which a test has hung
@@ -58,6 +63,33 @@ def test_background_work_rests_only_while_sliders_are_busy(monkeypatch, load, re
     queue.leave(seconds=0.1)
     queue.join()
     assert bool(slept) == rests
+
+
+def test_the_projector_goes_ahead_of_those_who_wait():
+    queue, order = turns.Queue(deference=0), []
+
+    def take_a_turn(name):
+        with bound(asked_from_this_machine, name.isupper()):
+            queue.join()
+        order.append(name)
+        queue.leave()
+
+    queue.join()
+    with ThreadPoolExecutor(4) as threads:
+        for place, name in enumerate("aBcD", 2):
+            threads.submit(take_a_turn, name)
+            wait_until(lambda place=place: len(queue._line) == place)
+        queue.leave()
+    assert "".join(order) == "BDac"
+
+
+@pytest.mark.skipif(sys.platform != "linux", reason="Only Linux gives each thread a niceness.")
+def test_a_server_puts_the_event_loop_before_xlas_threads(server):
+    def niceness(pid):
+        return [os.getpriority(os.PRIO_PROCESS, thread.id) for thread in psutil.Process(pid).threads()]
+
+    wait_until(lambda: turns.XLA_NICENESS in niceness(server.process.pid))
+    assert os.getpriority(os.PRIO_PROCESS, server.process.pid) == os.nice(0)
 
 
 def test_a_hall_that_wants_one_program_compiles_it_once():

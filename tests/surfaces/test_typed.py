@@ -105,9 +105,9 @@ def test_a_new_domain_compiles_nothing_and_is_surveyed_afresh():
 
 
 def test_code_for_old_formulas_is_freed(monkeypatch):
-    monkeypatch.setattr(caching, "_programs", LRUCache(2))
     error_at = sampling.jit_per_surface(lambda surface, w: surface.error_at(w))
     surfaces, w = [typed_surface(f"{n}x - y") for n in range(6)], np.ones(2)
+    monkeypatch.setattr(caching, "_programs", LRUCache(2))
 
     def executables():
         gc.collect()
