@@ -1,12 +1,13 @@
 """The one error that users are meant to read, and the pieces that its messages share."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
 from difflib import get_close_matches
 from typing import Any, TypeVar
 
 from pydantic import BaseModel, ValidationError
 
 Model = TypeVar("Model", bound=BaseModel)
+Option = TypeVar("Option")
 
 
 class InputError(ValueError):
@@ -23,6 +24,12 @@ def unknown(kind: str, name: str, known: Iterable[str]) -> InputError:
     known = list(known)
     guess = "".join(f" Did you mean {match}?" for match in get_close_matches(name[:40], known, n=1))
     return InputError(f"There is no {kind} {quoted(name)}.{guess} Choose from: {', '.join(known)}.")
+
+
+def chosen(kind: str, name: str, options: Mapping[str, Option]) -> Option:
+    if name not in options:
+        raise unknown(kind, name, options)
+    return options[name]
 
 
 def validated(model: type[Model], values: Any) -> Model:

@@ -2,7 +2,7 @@
 
 import dataclasses
 import math
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
 from functools import cache
 from inspect import cleandoc, get_annotations
@@ -36,6 +36,10 @@ class Setting:
     races_only: bool = False  # training on batches cannot honour it
     needs_cases: bool = False  # it acts only on a surface from data
 
+    @property
+    def label(self) -> str:
+        return f"{self.symbol} {self.name}".strip()
+
     def read(self, key: str, value: object) -> float:
         """The number that stands for what a user gave."""
         text = str(value).strip().lower().replace("−", "-")
@@ -53,10 +57,8 @@ class Setting:
             number = math.nan
         if not self.low <= number <= self.high or (self.kind == "whole" and not number.is_integer()):
             wanted = "a whole number" if self.kind == "whole" else "a number"
-            label = f"{self.symbol} {self.name}".strip()
-            raise InputError(
-                f"{key} ({label}) must be {wanted} from {self.low:g} to {self.high:g}, not {quoted(value)}."
-            )
+            limits = f"from {self.low:g} to {self.high:g}"
+            raise InputError(f"{key} ({self.label}) must be {wanted} {limits}, not {quoted(value)}.")
         return number
 
     def plain(self, number: float) -> Value:
@@ -117,9 +119,17 @@ class Adjustable:
             numbers[key] = settings[key].read(key, value)
         return dataclasses.replace(self, **numbers)
 
+    def is_changed(self, key: str) -> bool:
+        return bool(getattr(self, key) != getattr(type(self), key))
+
+    def has_effect(self, key: str) -> bool:
+        """A setting may act only while another has certain values, as a schedule's do."""
+        condition = self.settings()[key].only_with
+        return condition is None or self.values()[condition[0]] in condition[1]
+
     def require_trainable(self) -> None:
         for key, setting in self.settings().items():
-            if setting.races_only and getattr(self, key) != getattr(type(self), key):
+            if setting.races_only and self.is_changed(key):
                 raise InputError(f"{key} works only in a race over a surface, not in training. Leave it out.")
 
     def values(self) -> dict[str, Value]:
@@ -130,7 +140,7 @@ class Adjustable:
         parts = [
             f"{key}={spell(value)}"
             for key, value in self.values().items()
-            if not self.settings()[key].advanced or getattr(self, key) != getattr(type(self), key)
+            if not self.settings()[key].advanced or self.is_changed(key)
         ]
         return f"{self.name}:{','.join(parts)}" if parts else self.name
 
@@ -142,6 +152,19 @@ AnAdjustable = TypeVar("AnAdjustable", bound=Adjustable)
 def adjustable(cls: type[AnAdjustable]) -> type[AnAdjustable]:
     """Make a frozen dataclass whose fields JAX traces, so that a new value never recompiles."""
     return jax.tree_util.register_dataclass(dataclass(frozen=True, kw_only=True)(cls))
+
+
+def entering(
+    register: dict[str, Any], name: str, title: str
+) -> Callable[[type[AnAdjustable]], type[AnAdjustable]]:
+    """A decorator that makes a class adjustable, and enters it in a register under this name."""
+
+    def enter(cls: type[AnAdjustable]) -> type[AnAdjustable]:
+        cls.name, cls.title = name, title
+        register[name] = adjustable(cls)
+        return cls
+
+    return enter
 
 
 def split_spec(spec: str) -> tuple[str, dict[str, str]]:

@@ -8,6 +8,12 @@ def counted(count: int, noun: str) -> str:
     return f"{count:,} {noun}{'' if count == 1 else 's'}"
 
 
+def bytes_text(size: float) -> str:
+    units = [(1e12, "TB"), (1e9, "GB"), (1e6, "MB")]
+    unit, name = next((pair for pair in units if size >= pair[0]), (1e3, "kB"))
+    return f"{size / unit:.3g} {name}"
+
+
 def point_text(point: Iterable[float], extent: Iterable[float]) -> str:
     """A point, to about a thousandth of the picture's extent along each axis."""
     rounded = (

@@ -2,12 +2,9 @@
 
 import argparse
 import math
-import sys
 from typing import TYPE_CHECKING
 
-from pydantic_core import to_json
-
-from .output import print_table
+from .output import print_json, print_table
 
 if TYPE_CHECKING:
     from ..experiments.fitting.fit import Fit, Fitted
@@ -44,7 +41,7 @@ def run(options: argparse.Namespace) -> None:
     choices = {name: getattr(options, name) for name in [*CHOICES, "ignore"]}
     result = fit(options.data, options.target, options.optimizer, **choices)
     if options.json:
-        sys.stdout.buffer.write(to_json(result.as_dict(), inf_nan_mode="null") + b"\n")
+        print_json(**result.as_dict())
         return
     print_table(["What was read", ""], _account(result))
     print()
@@ -59,10 +56,7 @@ def _account(result: "Fit") -> list[tuple[str, str]]:
     trained, held = len(examples.training.y), len(examples.held_out.y)
     classes = f" into {', '.join(examples.classes)}" if examples.classes else ""
     rows = [
-        (
-            "Rows",
-            f"{result.rows:,}: {trained:,} to train on, {held:,} held out",
-        ),
+        ("Rows", f"{result.rows:,}: {trained:,} to train on, {held:,} held out"),
         ("Inputs", ", ".join(f"{name} ({kinds.get(name, 'number')})" for name in result.inputs)),
         ("Target", f"{examples.target}: {examples.task}{classes}"),
         ("Network", f"{'-'.join(map(str, objective.network.widths))}, {objective.loss} loss"),

@@ -9,11 +9,10 @@ from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from rich.console import Console
-from rich.progress import BarColumn, Progress, TaskProgressColumn, TextColumn, TimeElapsedColumn
+from rich.progress import TimeElapsedColumn
 
 from ..errors import InputError, validated
-from .output import print_json, print_table
+from .output import print_json, print_table, progress_bar
 
 if TYPE_CHECKING:
     from ..experiments.study.files import Study, Tuning
@@ -50,25 +49,18 @@ def run(options: argparse.Namespace) -> None:
     if options.row and not options.tune:
         raise InputError("Only tuning takes a single row. Add --tune, or leave out --row.")
     if options.tune:
-        with _progress_bar(out) as watch:
+        with _watching(out) as watch:
             tuning = (partial(tune_row, options.row) if options.row else tune)(plan.steps, out, watch)
         _print_tuning(tuning, options.json)
     else:
-        with _progress_bar(out) as watch:
+        with _watching(out) as watch:
             results = study(**dict(plan), out=out, watch=watch)
         _print_study(results, options.json)
 
 
 @contextmanager
-def _progress_bar(out: Path | None) -> Iterator["Watcher"]:
-    console = Console(stderr=True)
-    columns = (
-        TextColumn("{task.description}", markup=False),
-        BarColumn(),
-        TaskProgressColumn(),
-        TimeElapsedColumn(),
-    )
-    with Progress(*columns, console=console, transient=True, disable=not console.is_terminal) as bar:
+def _watching(out: Path | None) -> Iterator["Watcher"]:
+    with progress_bar(TimeElapsedColumn()) as bar:
         task = bar.add_task("Getting ready", total=1)
 
         def watch(finished: int, total: int, current: "training_run.Progress") -> None:

@@ -3,11 +3,10 @@
 import argparse
 from typing import TYPE_CHECKING
 
-from rich.console import Console
-from rich.progress import BarColumn, Progress, TaskProgressColumn, TextColumn, TimeRemainingColumn
+from rich.progress import TimeRemainingColumn
 
 from ..errors import validated
-from .output import print_json, print_table
+from .output import print_json, print_table, progress_bar
 
 if TYPE_CHECKING:
     from ..experiments.training.recipe import Recipe
@@ -75,7 +74,7 @@ def run(options: argparse.Namespace) -> None:
 def _find_etas(recipes: list["Recipe"], as_json: bool) -> None:
     from ..experiments.training.finder import ETAS, try_etas
 
-    with _bar() as bar:
+    with progress_bar(TimeRemainingColumn()) as bar:
         found = [try_etas(recipe) for recipe in bar.track(recipes, description="Trying step sizes")]
     if as_json:
         print_json([trials._asdict() | {"best": trials.best} for trials in found])
@@ -91,18 +90,10 @@ def _find_etas(recipes: list["Recipe"], as_json: bool) -> None:
     print_table(headers, rows)
 
 
-def _bar() -> Progress:
-    console = Console(stderr=True)
-    columns = TextColumn("{task.description}", markup=False), BarColumn(), TaskProgressColumn()
-    return Progress(
-        *columns, TimeRemainingColumn(), console=console, transient=True, disable=not console.is_terminal
-    )
-
-
 def _train_with_bar(recipe: "Recipe") -> "Trained":
     from ..experiments.training.train import follow
 
-    with _bar() as bar:
+    with progress_bar(TimeRemainingColumn()) as bar:
         task = bar.add_task(recipe.optimizer, total=recipe.total_steps)
         return follow(recipe, lambda progress: bar.update(task, completed=progress.steps))
 

@@ -15,7 +15,7 @@ from ..optimizers.runner import MAX_STEPS
 from ..settings import Adjustable, Value, split_spec
 from ..surfaces import DataSurface, Domain, Surface, find_surface, typed_surface
 from ..surfaces.cases import Points
-from .points import GivenPoints
+from .points import GivenPoints, read_numbers
 from .problems import SettingsText, as_text, rule_for
 from .table_points import TablePoints, find_table, table_points
 
@@ -27,15 +27,12 @@ DEFAULT_BUDGET = 5000  # of a global search that is given neither steps nor a bu
 
 
 def _numbers(name: str, example: str) -> BeforeValidator:
-    """Accept a list of numbers as people type it, with or without brackets."""
+    """Accept text that holds as many numbers as the example."""
 
     def read(given: Any) -> Any:
         if not isinstance(given, str):
             return given
-        try:
-            numbers = [float(part) for part in given.replace("−", "-").strip("()[] ").split(",")]
-        except ValueError:
-            numbers = []
+        numbers = read_numbers(given)
         if len(numbers) != example.count(",") + 1:
             raise InputError(f"Cannot read the {name} {quoted(given)}. Write it like {example}.")
         return numbers

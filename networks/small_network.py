@@ -8,6 +8,7 @@ import numpy as np
 from jax import Array
 
 from ..compiling import in_float64
+from .flat_weights import as_layers
 from .layers import Layer
 from .mlp import MLP
 
@@ -29,11 +30,7 @@ class SmallNetwork(MLP):
         return np.concatenate(reach) * np.random.default_rng(seed).uniform(-1, 1, self.weight_count)
 
     def layers(self, w: Array) -> list[Layer]:
-        layers = []
-        for inputs, units in pairwise(self.widths):
-            matrix, biases, w = w[: units * inputs], w[units * inputs :][:units], w[units * (inputs + 1) :]
-            layers.append(Layer(matrix.reshape(units, inputs), biases))
-        return layers
+        return as_layers(w, self.weight_shapes)
 
     def answers(self, w: Array, x: Array) -> Array:
         """The outputs, which are linear, for one row of inputs or for many."""

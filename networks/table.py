@@ -9,6 +9,7 @@ from typing import Any
 import numpy as np
 
 from ..errors import InputError, quoted, unknown
+from ..reading import read_up_to
 from .table_columns import Column, folded, read_column
 from .table_file import MAX_BYTES, read_grid
 from .table_layout import find_layout, lines_text
@@ -64,11 +65,7 @@ class Table:
 
 
 def open_table(path: str | PathLike[str]) -> Table:
-    try:
-        with Path(path).open("rb") as file:
-            return read_table(file.read(MAX_BYTES + 1), Path(path).name)
-    except OSError as error:
-        raise InputError(f"Cannot open '{path}': {error.strerror}. Check the path.") from None
+    return read_table(read_up_to(MAX_BYTES, path), Path(path).name)
 
 
 def read_table(data: bytes, name: str = "table") -> Table:

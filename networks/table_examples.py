@@ -12,7 +12,6 @@ from .table_columns import Column
 from .table_file import MAX_CELLS, too_large
 from .table_layout import lines_text
 
-TASKS = ("classification", "regression")
 HELD_OUT_EVERY = 5
 MAX_CLASSES = 50
 MAX_CATEGORIES = 30

@@ -14,9 +14,9 @@ from typing import Any, NamedTuple
 import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
-from charset_normalizer import from_bytes
 
 from ..errors import InputError, quoted
+from ..reading import decode
 
 MAX_BYTES = 64_000_000
 MAX_UNPACKED_BYTES = 160_000_000
@@ -25,7 +25,6 @@ MAX_COLUMNS = 1_000
 MAX_CELLS = 6_000_000
 
 SEPARATORS = {"\t": "tabs", ";": "semicolons", "|": "bars", ",": "commas"}
-ENCODINGS = ["utf_8", "utf_16", "cp1252", "cp1250", "cp1251", "cp1253", "cp1254", "cp932", "gbk", "cp949"]
 END = "\0"  # which no text holds
 SAVE_AS = "Save the table as CSV, TSV or xlsx."
 
@@ -63,10 +62,7 @@ def read_grid(data: bytes) -> Grid:
 
 
 def _read_text(data: bytes) -> Grid:
-    # The readings come best first. Bytes are next to never valid UTF-8 by chance, so that one wins.
-    readings = from_bytes(data, cp_isolation=ENCODINGS, threshold=1)
-    decoded = max(readings, key=lambda reading: reading.encoding == "utf_8", default=None)
-    if decoded is None or END in str(decoded):
+    if (decoded := decode(data)) is None:
         raise InputError(f"The file is neither text nor an xlsx workbook. {SAVE_AS}")
     # The hint that Excel reads on a first line is blanked, which keeps the lines' numbers.
     text = re.sub(r'^"?sep=.+?(?=[\r\n])', "", str(decoded), count=1)

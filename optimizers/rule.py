@@ -7,8 +7,8 @@ from typing import Any, ClassVar, NamedTuple, TypeVar, dataclass_transform
 from jax import Array
 from jax.typing import ArrayLike
 
-from ..errors import unknown
-from ..settings import Adjustable, adjustable, choice, setting, split_spec
+from ..errors import chosen
+from ..settings import Adjustable, adjustable, choice, entering, setting, split_spec
 from .problem import Point, Problem
 
 MAX_STARTS = 100
@@ -120,19 +120,11 @@ RULES: dict[str, type[Rule]] = {}
 @dataclass_transform(frozen_default=True, kw_only_default=True)
 def rule(name: str, title: str) -> Callable[[type[ARule]], type[ARule]]:
     """Register a rule, which puts it in the picker, the command line and the reference."""
-
-    def register(cls: type[ARule]) -> type[ARule]:
-        cls.name, cls.title = name, title
-        RULES[name] = adjustable(cls)
-        return cls
-
-    return register
+    return entering(RULES, name, title)
 
 
 def find_rule(name: str) -> type[Rule]:
-    if name not in RULES:
-        raise unknown("optimizer", name, RULES)
-    return RULES[name]
+    return chosen("optimizer", name, RULES)
 
 
 def parse_rule(spec: str) -> Rule:

@@ -5,9 +5,9 @@ from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
 
 from ..errors import InputError
-from ..experiments.fitting.recipe import bytes_text
 from ..experiments.training.recipe import Recipe
 from ..experiments.training.run import Trained
+from ..wording import bytes_text
 from .training_job import Job, bytes_in_training, bytes_kept
 
 MAX_BROWSERS = 32

@@ -6,8 +6,8 @@ from typing import ClassVar, NamedTuple, TypeVar, dataclass_transform
 import jax.numpy as jnp
 from jax import Array
 
-from ..errors import InputError, unknown
-from ..settings import Adjustable, adjustable
+from ..errors import InputError, chosen
+from ..settings import Adjustable, entering
 
 
 class Domain(NamedTuple):
@@ -84,16 +84,8 @@ SURFACES: dict[str, type[Surface]] = {}
 @dataclass_transform(frozen_default=True, kw_only_default=True)
 def surface(name: str, title: str) -> Callable[[type[ASurface]], type[ASurface]]:
     """Register a surface, which puts it in the picker, the command line and the reference."""
-
-    def register(cls: type[ASurface]) -> type[ASurface]:
-        cls.name, cls.title = name, title
-        SURFACES[name] = adjustable(cls)
-        return cls
-
-    return register
+    return entering(SURFACES, name, title)
 
 
 def find_surface(name: str) -> type[Surface]:
-    if name not in SURFACES:
-        raise unknown("surface", name, SURFACES)
-    return SURFACES[name]
+    return chosen("surface", name, SURFACES)

@@ -20,7 +20,7 @@ from ...networks.toys import TOYS
 from ...optimizers import Rule
 from ...optimizers.newton import DiagonalNewton, Newton
 from ...optimizers.simplex import NelderMead
-from ...wording import counted
+from ...wording import bytes_text, counted
 from .loop import Form, Loop, compile_loop
 from .problem import require_suitable, rule_for_networks, with_polish
 
@@ -113,13 +113,6 @@ class Contest:
         if isinstance(rule, Newton):
             return 2 * n * gradient + (0 if isinstance(rule, DiagonalNewton) else n**3)
         return n * gradient / 3 if isinstance(rule, NelderMead) else 20 * gradient
-
-
-def bytes_text(size: float) -> str:
-    unit, name = next(
-        (pair for pair in [(1e12, "TB"), (1e9, "GB"), (1e6, "MB")] if size >= pair[0]), (1e3, "kB")
-    )
-    return f"{size / unit:.3g} {name}"
 
 
 def prepare(data: str | Table, recipe: FitRecipe) -> tuple[Contest, list[Rule]]:

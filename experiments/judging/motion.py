@@ -12,6 +12,12 @@ FAR_AWAY = 10.0
 CRAWL = 0.02
 
 
+def stretch_of(steps: int) -> int:
+    """The steps in each stretch of a run this long. An even number holds both sides of a zigzag."""
+    even = 2 * max(1, steps // (4 * STRETCHES))
+    return min(even, steps // STRETCHES)
+
+
 class Motion:
     """The second half of a run, cut into equal stretches. A trend counts only if each stretch keeps to it."""
 
@@ -21,9 +27,7 @@ class Motion:
         self.track = (descent.path - domain.low) / self.extent - 0.5
         self.strides = _lengths(np.diff(self.track, axis=0))
         self.reach = float(np.abs(self.track[-1]).max())
-        # An even number of steps holds both sides of a zigzag.
-        even = 2 * max(1, descent.steps // (4 * STRETCHES))
-        self.stretch = min(even, descent.steps // STRETCHES)
+        self.stretch = stretch_of(descent.steps)
 
     def stretches(self, values: np.ndarray) -> np.ndarray:
         return values[-STRETCHES * self.stretch :].reshape(STRETCHES, self.stretch, *values.shape[1:])

@@ -32,13 +32,8 @@ class Axis(NamedTuple):
 
 def numeric_keys(rule: Rule) -> list[str]:
     """The settings that hold a number and act on the rule as it is set, the main ones first."""
-    values = rule.values()
-    return [
-        key
-        for key, setting in rule.settings().items()
-        if setting.kind in ("number", "whole")
-        and (not setting.only_with or values[setting.only_with[0]] in setting.only_with[1])
-    ]
+    numeric = (key for key, setting in rule.settings().items() if setting.kind in ("number", "whole"))
+    return [key for key in numeric if rule.has_effect(key)]
 
 
 def main_keys(rule: Rule) -> list[str]:
@@ -71,8 +66,7 @@ def axis_for(
     low, high = span
     values = np.exp(centres(np.log(low), np.log(high), size)) if setting.log else centres(low, high, size)
     values = values.round() if setting.kind == "whole" else values
-    label = f"{setting.symbol} {setting.name}".strip()
-    return Axis(key, label, setting.log, span, values.clip(setting.low, setting.high))
+    return Axis(key, setting.label, setting.log, span, values.clip(setting.low, setting.high))
 
 
 def _eta_range(rule: Rule, surface: Surface) -> tuple[float, float]:

@@ -6,7 +6,7 @@ from ...caching import cached_property
 from ...optimizers import Stop
 from ...optimizers.sweep import Swept
 from ...surfaces import Surface, survey
-from ..judging.motion import FAR_AWAY, OUTSIDE, STRETCHES
+from ..judging.motion import FAR_AWAY, OUTSIDE, STRETCHES, stretch_of
 from ..judging.surroundings import CLOSE, TOUCHING
 from ..judging.verdict import ENORMOUS, OUT_OF_SIGHT
 
@@ -16,8 +16,7 @@ UNFINISHED, DIVERGED, UNMARKED, SADDLE = -1, -2, -3, -4
 
 def stretch_ends(steps: int) -> list[int]:
     """Where `Motion`'s stretches begin and end in a run that takes all its steps."""
-    stretch = min(2 * max(1, steps // (4 * STRETCHES)), steps // STRETCHES)
-    return [steps - back * stretch for back in range(STRETCHES, -1, -1)]
+    return [steps - back * stretch_of(steps) for back in range(STRETCHES, -1, -1)]
 
 
 def legs_for(steps: int) -> list[int]:

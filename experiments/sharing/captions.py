@@ -41,9 +41,8 @@ def settings_text(subject: Adjustable, always: Collection[str] = ("eta", "gamma"
     """Those that are always worth naming, and whatever else was changed and has an effect."""
     values, named = subject.values(), []
     for key, setting in subject.settings().items():
-        is_changed = getattr(subject, key) != getattr(type(subject), key)
-        has_effect = not setting.only_with or values[setting.only_with[0]] in setting.only_with[1]
-        if has_effect and (is_changed or (key in always and not setting.advanced)):
+        is_notable = subject.is_changed(key) or (key in always and not setting.advanced)
+        if is_notable and subject.has_effect(key):
             label = f"{setting.symbol} =" if setting.symbol else setting.name
             named.append(f"{label} {_short(values[key])}")
     return ", ".join(named)

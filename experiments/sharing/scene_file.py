@@ -6,10 +6,10 @@ from os import PathLike
 from pathlib import Path
 from typing import Any
 
-from charset_normalizer import from_bytes
 from pydantic import PositiveInt, TypeAdapter, ValidationError
 
 from ...errors import InputError, quoted, validated
+from ...reading import decode, read_up_to
 from ..scene import Scene
 from ..table_points import MissingTable
 
@@ -58,11 +58,7 @@ def open_scene(path: str | PathLike[str], changes: Mapping[str, Any]) -> Scene:
     """The scene in a file, with some of its fields replaced."""
     if changes.keys() & {"surface", "formula", "residuals"}:
         raise InputError("A scene file has its own surface. Give either the file or a surface.")
-    try:
-        with Path(path).open("rb") as file:
-            data = file.read(MAX_BYTES + 1)
-    except OSError as error:
-        raise InputError(f"Cannot open '{path}': {error.strerror}. Check the path.") from None
+    data = read_up_to(MAX_BYTES, path)
     scene = read_scene(data, changes.get("table"), "Give the table's file too, with --table or table=.")
     replaced = {"points": None} if "table" in changes else {}
     if changes.keys() & {"steps", "budget"}:
@@ -77,8 +73,7 @@ def _damaged(cause: object) -> InputError:
 def _fields(data: bytes) -> dict[str, Any]:
     if len(data) > MAX_BYTES:
         raise InputError(f"{_NOT_A_SCENE} A scene has at most {MAX_BYTES // 1000} kB.")
-    readings = from_bytes(data, cp_isolation=["utf_8", "utf_16", "cp1252"], threshold=1)
-    text = str(max(readings, key=lambda reading: reading.encoding == "utf_8", default=""))
+    text = str(decode(data, ["utf_8", "utf_16", "cp1252"]) or "")
     fields = _parsed(text) if FORMAT in text else None
     if not isinstance(fields, dict) or fields.pop("format", None) != FORMAT:
         raise InputError(_NOT_A_SCENE)

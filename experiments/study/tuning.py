@@ -4,7 +4,7 @@ from collections.abc import Callable
 from functools import partial
 from pathlib import Path
 
-from ...errors import InputError, unknown
+from ...errors import InputError, chosen
 from ..training.run import Progress, Training
 from .files import SHIPPED, Trial, Tuning, is_there, labels
 from .rows import FULL_STEPS, ROWS, Setup
@@ -31,9 +31,7 @@ def tune(steps: int = FULL_STEPS, out: Path | None = None, watch: Watcher | None
 
 def tune_row(key: str, steps: int, out: Path | None = None, watch: Watcher | None = None) -> Tuning:
     """Try one row's candidates again, and keep the other rows' trials."""
-    if key not in ROWS:
-        raise unknown("row", key, ROWS)
-    candidates = ROWS[key].candidates
+    candidates = chosen("row", key, ROWS).candidates
     trials = [
         _try(key, setup, steps, watch and partial(watch, number, len(candidates)))
         for number, setup in enumerate(candidates)

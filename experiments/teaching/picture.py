@@ -1,17 +1,9 @@
 """What every picture of a lesson has: controls that change it, and quantities that claims are about."""
 
 from collections.abc import Callable, Mapping
-from typing import Any, ClassVar, NamedTuple, Self, TypeVar
+from typing import Any, ClassVar, NamedTuple, Self
 
-from ...errors import InputError, quoted, unknown
-
-Option = TypeVar("Option")
-
-
-def chosen(kind: str, name: str, options: Mapping[str, Option]) -> Option:
-    if name not in options:
-        raise unknown(kind, name, options)
-    return options[name]
+from ...errors import InputError, quoted
 
 
 class Control(NamedTuple):

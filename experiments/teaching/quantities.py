@@ -6,7 +6,7 @@ from collections.abc import Callable
 
 import numpy as np
 
-from ...errors import InputError, unknown
+from ...errors import InputError, chosen, unknown
 from ...surfaces import DataSurface, Surface, survey
 from ..drawing.progress import measured
 from ..judging.lowest import found_lowest
@@ -14,7 +14,7 @@ from ..mapping.success import success_curve
 from ..race import Run
 from ..scene import Scene
 from ..theory import condition_number, stability_limit
-from .picture import Gauge, chosen
+from .picture import Gauge
 
 _STATUSES = {
     "converged": "rest in a minimum",

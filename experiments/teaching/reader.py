@@ -5,12 +5,11 @@ from dataclasses import dataclass, field
 from pathlib import Path
 from typing import NamedTuple
 
-from charset_normalizer import from_bytes
 from markdown_it import MarkdownIt
 from markdown_it.token import Token
 
 from ...errors import InputError, quoted, unknown
-from ...networks.table_file import ENCODINGS
+from ...reading import decode, read_up_to
 from .claims import Claim
 from .lines import Block, Passage
 from .picture import Picture
@@ -86,16 +85,10 @@ def read_steps(outline: Outline) -> list[Step]:
 
 
 def _text_of(file: Path) -> str:
-    try:
-        with file.open("rb") as stream:
-            data = stream.read(MAX_BYTES + 1)
-    except OSError as error:
-        raise InputError(f"Cannot read {file.name}: {error.strerror}.") from None
+    data = read_up_to(MAX_BYTES, file, shown_as=file.name)
     if len(data) > MAX_BYTES:
         raise InputError(f"{file.name} is too large: the limit is {MAX_BYTES // 1000} kB. Split the lesson.")
-    readings = from_bytes(data, cp_isolation=ENCODINGS, threshold=1)
-    decoded = max(readings, key=lambda reading: reading.encoding == "utf_8", default=None)
-    if decoded is None or "\0" in str(decoded):
+    if (decoded := decode(data)) is None:
         raise InputError(f"{file.name} is not a text file. Save it as plain text in UTF-8.")
     return re.sub(r"\r\n?", "\n", str(decoded)).replace("\N{NO-BREAK SPACE}", " ")
 

@@ -9,11 +9,11 @@ from operator import attrgetter
 from pathlib import Path
 from typing import Any, Self
 
-from ...errors import InputError, quoted, unknown, validated
+from ...errors import InputError, chosen, quoted, unknown, validated
 from ...settings import split_spec
 from ..study.files import SHIPPED, Study
 from ..study.table import Line, lines
-from .picture import Control, Gauge, Picture, chosen
+from .picture import Control, Gauge, Picture
 from .tiny_network import WEIGHTS, Flow, TinyNetwork, flow
 
 

@@ -4,11 +4,11 @@ from collections.abc import Callable
 from typing import Any, NamedTuple
 from urllib.parse import parse_qsl
 
-from ...errors import InputError
+from ...errors import InputError, chosen
 from ..link import from_link, to_link
 from ..scene import View
 from .lines import Block, Passage
-from .picture import Control, Picture, chosen
+from .picture import Control, Picture
 from .race_picture import RacePicture
 from .special_pictures import CostsPicture, NetworkPicture, StudyPicture
 from .tiny_network import TinyNetwork

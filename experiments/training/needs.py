@@ -7,8 +7,10 @@ import numpy as np
 
 from ...errors import InputError
 from ...optimizers import RULES, GlobalRule, PerWeightRule, Rule
+from ...optimizers.newton import DiagonalNewton, Newton
+from ...optimizers.quasi_newton import VariableMetric
 from ...optimizers.searching import Searching
-from ..fitting.recipe import bytes_text
+from ...wording import bytes_text
 
 BYTES_A_NUMBER = 4
 MAX_RULE_BYTES = 1e9
@@ -28,7 +30,8 @@ def working_bytes(rule_name: str, weights: int) -> int:
 def require_fit(rule: Rule, weights: int, most_bytes: float = MAX_RULE_BYTES) -> None:
     matrix = f"{rule.title}'s matrix would take {bytes_text(BYTES_A_NUMBER * weights**2)}"
     matrix += f", with a row and a column for each of the {weights:,} weights"
-    holds_matrix = rule.needs_residuals or "n²" in rule.cost.rpartition(";")[-1]
+    has_hessian = isinstance(rule, Newton) and not isinstance(rule, DiagonalNewton)
+    holds_matrix = has_hessian or rule.needs_residuals or isinstance(rule, VariableMetric)
     if isinstance(rule, PerWeightRule | Searching):
         if (needed := working_bytes(rule.name, weights)) <= most_bytes:
             return

@@ -10,12 +10,12 @@ from ...errors import InputError, unknown
 from ...networks import ALL_IMAGES, TRAINING_IMAGES, Network, parse_network
 from ...networks.initialisation import parse_initialisation
 from ...optimizers import Rule
+from ...optimizers.chance import MAX_SEED
 from .batches import SHUFFLES
 from .method import Phase, needs_whole_set, parse_phases, searches_lines
 from .needs import require_fit
 
 DEFAULT_EPOCHS = 16
-MAX_SEED = 2**32 - 1
 MAX_STEPS = 10_000_000  # float32 counts steps exactly only up to 16.7 million
 MAX_WEIGHTS = 10_000_000
 
