@@ -4,8 +4,7 @@ import argparse
 
 from ..errors import InputError
 from . import race
-from .output import print_json
-from .tune import scene_options
+from .output import print_json, print_notes
 
 
 def add_options(parser: argparse.ArgumentParser) -> None:
@@ -20,21 +19,24 @@ def add_options(parser: argparse.ArgumentParser) -> None:
 
 
 def run(options: argparse.Namespace) -> None:
-    from ..experiments.mapping.maps import basin_map, scene_from, settings_map
+    from ..experiments.mapping.maps import basin_map, settings_map
     from ..experiments.mapping.pictures import picture
+    from ..experiments.race import notes_on, racers_in, scene_from
 
     if options.basins and (options.x or options.y):
         raise InputError("A basin map varies the start and no setting. Leave out --x and --y, or --basins.")
     if options.frame and not options.basins:
         raise InputError("--frame chooses the starts of a basin map. Add --basins, or leave it out.")
-    shared = scene_options(options)
-    labels = options.optimizer or scene_from(None, [], shared).ground.racers
+    shared = race.scene_options(options)
+    scene = scene_from(optimizers=options.optimizer, **shared)
+    labels = [label for label, _ in racers_in(scene, options.optimizer, is_saved=options.scene is not None)]
     maps = [
         basin_map(optimizer=label, frame=options.frame, size=options.size, **shared)
         if options.basins
         else settings_map(optimizer=label, x=options.x, y=options.y, size=options.size, **shared)
         for label in labels
     ]
+    print_notes(notes_on(scene))
     if options.json:
         print_json(
             [{"optimizer": label, **drawn.as_dict()} for label, drawn in zip(labels, maps, strict=True)]

@@ -1,10 +1,10 @@
 """Race optimizers over a surface."""
 
 import argparse
-import sys
 from pathlib import Path
+from typing import Any
 
-from .output import print_json, print_table
+from .output import print_json, print_notes, print_table
 
 
 def add_options(parser: argparse.ArgumentParser) -> None:
@@ -37,27 +37,19 @@ def add_options(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("--seed", type=int, metavar="N", help="of the random numbers (default: 0)")
 
 
+def scene_options(options: argparse.Namespace) -> dict[str, Any]:
+    """The scene's options, apart from its optimizers, under the names that Python gives them."""
+    from ..experiments.scene import Scene
+
+    named = {**vars(options), "residuals": options.residual}
+    return {key: value for key, value in named.items() if key in ("scene", *Scene.model_fields)}
+
+
 def run(options: argparse.Namespace) -> None:
     from ..experiments.race import race
 
-    runs = race(
-        options.surface,
-        options.optimizer,
-        start=options.start,
-        steps=options.steps,
-        budget=options.budget,
-        seed=options.seed,
-        formula=options.formula,
-        residuals=options.residual,
-        domain=options.domain,
-        points=options.points,
-        table=options.table,
-        input=options.input,
-        target=options.target,
-        scene=options.scene,
-    )
-    for note in runs.notes:
-        print(note, file=sys.stderr)
+    runs = race(optimizers=options.optimizer, **scene_options(options))
+    print_notes(runs.notes)
     if options.json:
         print_json([run.as_dict() for run in runs])
     else:

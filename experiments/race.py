@@ -83,10 +83,7 @@ class Race:
 
     @property
     def notes(self) -> list[str]:
-        """Which of a table's rows were used and how, and which of a file's optimizers could not run."""
-        obstacles = (obstacle(rule, self.scene.ground) for rule in self.scene.rules)
-        left_out = [f"Left out optimizer {place}: {why}" for place, why in enumerate(obstacles, 1) if why]
-        return [*(self.scene.table_rows.notes if self.scene.table_rows else []), *left_out]
+        return notes_on(self.scene)
 
     def figure(self) -> "Figure":
         """The paths on the surface's contours."""
@@ -117,6 +114,13 @@ class Race:
         return "\n".join(f"{run.optimizer}: {run.message}" for run in self.runs)
 
 
+def notes_on(scene: Scene) -> list[str]:
+    """Which of a table's rows are used and how, and which of a file's optimizers cannot run."""
+    obstacles = (obstacle(rule, scene.ground) for rule in scene.rules)
+    left_out = [f"Left out optimizer {place}: {why}" for place, why in enumerate(obstacles, 1) if why]
+    return [*(scene.table_rows.notes if scene.table_rows else []), *left_out]
+
+
 def descent_of(rule: Rule, surface: Surface, start: tuple[float, ...], limits: Limits) -> Descent:
     require_possible(rule, surface)
     return minimise(rule, problem_for(rule, surface), start, limits, finisher_for(rule, surface))
@@ -135,12 +139,39 @@ def run_in(scene: Scene, rule: Rule, label: str = "") -> Run:
     return run_rule(rule, scene.ground, scene.first_point, scene.limits_for(rule), label)
 
 
-def possible_runs(scene: Scene) -> dict[int, Run]:
-    """By their numbers on the page, which keeps a method in the line-up even where it cannot run."""
+def _possible_rules(scene: Scene) -> dict[int, Rule]:
     numbered = dict(enumerate(scene.rules, 1))
     possible = {number: rule for number, rule in numbered.items() if not obstacle(rule, scene.ground)}
     # If none can run, the first one says why.
-    return {number: run_in(scene, rule) for number, rule in (possible or numbered).items()}
+    return possible or numbered
+
+
+def possible_runs(scene: Scene) -> dict[int, Run]:
+    """By their numbers on the page, which keeps a method in the line-up even where it cannot run."""
+    return {number: run_in(scene, rule) for number, rule in _possible_rules(scene).items()}
+
+
+def as_list(optimizers: str | Sequence[str]) -> list[str]:
+    return [optimizers] if isinstance(optimizers, str) else list(optimizers)
+
+
+def scene_from(
+    surface: str | None, optimizers: Sequence[str], scene: Path | str | None = None, **options: Any
+) -> Scene:
+    """The scene that `race`'s arguments describe."""
+    given = {**options, "surface": surface, "optimizers": optimizers or None}
+    given["residuals"] = options.get("residuals") or None
+    values = {key: value for key, value in given.items() if value is not None}
+    if "table" in values:
+        values["table"] = Path(values["table"])
+    return validated(Scene, values) if scene is None else open_scene(scene, values)
+
+
+def racers_in(scene: Scene, labels: Sequence[str], is_saved: bool) -> list[tuple[str, Rule]]:
+    """Each rule after its label. A saved line-up may hold methods that cannot run, which are left out."""
+    if is_saved and not labels:
+        return [(rule.spelled(), rule) for rule in _possible_rules(scene).values()]
+    return list(zip(labels or scene.ground.racers, scene.rules, strict=True))
 
 
 def race(
@@ -168,15 +199,11 @@ def race(
     Whatever is left out comes from the file `scene`, or else is the surface's own suggestion.
     Bad input raises `InputError`.
     """
-    labels = [optimizers] if isinstance(optimizers, str) else list(optimizers)
-    given: dict[str, Any]
-    given = {"surface": surface, "formula": formula, "domain": domain, "start": start, "steps": steps}
-    given |= {"budget": budget, "seed": seed, "points": points}
-    given |= {"table": None if table is None else Path(table), "input": input, "target": target}
-    given |= {"optimizers": labels or None, "residuals": residuals or None}
-    values = {key: value for key, value in given.items() if value is not None}
-    chosen = validated(Scene, values) if scene is None else open_scene(scene, values)
-    if scene is not None and not labels:
-        return Race(chosen, list(possible_runs(chosen).values()))
-    labelled = zip(chosen.rules, labels or chosen.ground.racers, strict=True)
-    return Race(chosen, [run_in(chosen, rule, label) for rule, label in labelled])
+    labels = as_list(optimizers)
+    chosen = scene_from(
+        surface, labels, start=start, steps=steps, budget=budget, seed=seed, formula=formula,
+        residuals=residuals, domain=domain, points=points, table=table, input=input, target=target,
+        scene=scene,
+    )  # fmt: skip
+    racers = racers_in(chosen, labels, is_saved=scene is not None)
+    return Race(chosen, [run_in(chosen, rule, label) for label, rule in racers])

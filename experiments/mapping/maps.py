@@ -11,7 +11,7 @@ from ...errors import InputError, validated
 from ...optimizers import Rule
 from ...settings import Value
 from ...surfaces import Domain, Minimum, survey
-from ..race import run_in
+from ..race import run_in, scene_from
 from ..scene import Box, Part, Scene
 from ..theory import fastest_settings, stability_limit
 from .axes import Axis, axis_for, centres, main_keys
@@ -184,11 +184,6 @@ class _Shape(Part):
     frame: Box | None = None
 
 
-def scene_from(surface: str | None, optimizers: Sequence[str], options: dict[str, Any]) -> Scene:
-    given = {"surface": surface, "optimizers": optimizers, **options}
-    return validated(Scene, {key: value for key, value in given.items() if value is not None})
-
-
 def _keys(rule: Rule, x: str | None, y: str | None) -> list[str]:
     usual = main_keys(rule)
     if not (x or usual):
@@ -211,7 +206,7 @@ def settings_map(
 
     With neither, the rule's first two settings are mapped, such as η and γ. The other options are `race`'s.
     """
-    scene = scene_from(surface, [optimizer], options)
+    scene = scene_from(surface, [optimizer], **options)
     (rule,) = scene.rules
     return map_settings(scene, rule, _keys(rule, x, y), validated(_Shape, {"size": size}).size)
 
@@ -228,8 +223,6 @@ def basin_map(
 
     The other options are `race`'s.
     """
-    scene, shape = (
-        scene_from(surface, [optimizer], options),
-        validated(_Shape, {"size": size, "frame": frame}),
-    )
+    scene = scene_from(surface, [optimizer], **options)
+    shape = validated(_Shape, {"size": size, "frame": frame})
     return map_basins(scene, scene.rules[0], shape.frame, shape.size)

@@ -13,11 +13,11 @@ from ...optimizers.chance import MAX_SEED
 from ...settings import Value, spell
 from ...wording import counted
 from ..problems import obstacle, require_possible
-from ..race import Run, run_in
+from ..race import Run, as_list, racers_in, run_in, scene_from
 from ..scene import Choice, Scene
 from .axes import Axis, main_keys
 from .cells import Cells, Effort, require_affordable, summary_of, sweep_steps
-from .maps import SettingsMap, map_settings, scene_from
+from .maps import SettingsMap, map_settings
 
 SIZE = 32
 RACED_SIZE = 10  # where each cell is a whole race
@@ -35,6 +35,7 @@ GLOBAL, CONVERGED, UNFINISHED, DIVERGED = range(4)
 class Tuned:
     """One optimizer's run with the settings that it came with, and with its best."""
 
+    scene: Scene
     before: Run
     run: Run
 
@@ -159,15 +160,15 @@ def tune_scene(scene: Scene, effort: Effort = LIGHT_EFFORT) -> tuple[Scene, list
         reason = obstacle(rule, scene.ground)
         best = rule if reason else best_rule(rule, scene, effort)
         choices.append(Choice.of(best))
-        report.append(reason or Tuned(run_in(scene, rule), run_in(scene, best)).report)
+        report.append(reason or Tuned(scene, run_in(scene, rule), run_in(scene, best)).report)
     return Scene.model_validate({**scene.model_dump(), "optimizers": choices}), report
 
 
 def tune(surface: str | None = None, optimizers: str | Sequence[str] = (), **options: Any) -> list[Tuned]:
     """Find each optimizer's best settings for the start and the step limit. It takes `race`'s options."""
-    labels = [optimizers] if isinstance(optimizers, str) else list(optimizers)
-    scene = scene_from(surface, labels, options)
+    labels = as_list(optimizers)
+    scene = scene_from(surface, labels, **options)
     return [
-        Tuned(run_in(scene, rule, label), run_in(scene, best_rule(rule, scene)))
-        for rule, label in zip(scene.rules, labels or scene.ground.racers, strict=True)
+        Tuned(scene, run_in(scene, rule, label), run_in(scene, best_rule(rule, scene)))
+        for label, rule in racers_in(scene, labels, is_saved=options.get("scene") is not None)
     ]

@@ -2,7 +2,7 @@ import json
 
 import pytest
 
-from errorscape import race
+from errorscape import race, tune
 from errorscape.cli import main
 
 
@@ -47,6 +47,30 @@ def test_tune_prints_the_race_of_the_tuned_spec(capsys):
     (raced,) = runs(capsys, f"race --optimizer {tuned['tuned']} --start 1,2")
     assert tuned == {**raced, "optimizer": "Momentum", "tuned": raced["optimizer"]}
     assert tuned["tuned"] in printed(capsys, "tune --optimizer Momentum --start 1,2")
+
+
+@pytest.mark.parametrize("command", ["tune", "map --size 4", "map --basins --size 4"])
+def test_a_scene_file_stands_for_its_options(capsys, tmp_path, monkeypatch, command):
+    monkeypatch.chdir(tmp_path)
+    race("valley:condition=4", "gd:eta=0.01", start=(1, 2), steps=60).save_scene("saved.json")
+    spelled = "--surface valley:condition=4 --optimizer gd:eta=0.01 --start 1,2 --steps 60"
+    assert runs(capsys, f"{command} --scene saved.json") == runs(capsys, f"{command} {spelled}")
+
+
+@pytest.mark.parametrize("command", ["tune", "map --size 4"])
+def test_rows_that_are_left_out_are_named(capsys, tmp_path, monkeypatch, command):
+    monkeypatch.chdir(tmp_path)
+    (tmp_path / "line.csv").write_text("u,t\n-1,-1\n0,1\n1,3\n2,NA\n")
+    line = f"{command} --surface linear-neuron --optimizer gd --table line.csv --input u --target t"
+    assert main(line.split()) == 0
+    assert "Left out line 5" in capsys.readouterr().err
+
+
+def test_tune_takes_a_table_by_its_path_as_race_does(tmp_path):
+    file = tmp_path / "line.csv"
+    file.write_text("u,t\n-1,-1\n0,1\n1,3\n")
+    (tuned,) = tune("linear-neuron", "gd", table=str(file), input="u", target="t")
+    assert tuned.run.path[-1] == pytest.approx((2, 1), abs=1e-3)
 
 
 @pytest.mark.parametrize(
