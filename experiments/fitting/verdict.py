@@ -7,11 +7,13 @@ from ...optimizers import Rule, Stop
 from ...wording import counted
 from ..judging.verdict import Verdict
 
+ADVICE = {"eta": "Try a smaller η", "damping": "Try more damping"}  # by the setting that it needs
+
 
 def judge_fit(rule: Rule, stop: int, loss: np.ndarray, gradient: ArrayLike | None) -> Verdict:
     """A global search has no gradient."""
     first, last, after = loss[0], loss[-1], f"after {counted(len(loss) - 1, 'step')}"
-    advice = "Try a smaller η" if "eta" in rule.settings() else "Try more damping"
+    advice = next((text for key, text in ADVICE.items() if key in rule.settings()), "Try another method")
     if stop == Stop.ARRIVED:
         return Verdict("converged", f"On target {after}")
     if stop == Stop.NOT_FINITE:

@@ -9,7 +9,8 @@ from errorscape.experiments.fitting.costs import measure_costs
 from errorscape.experiments.fitting.recipe import COMMAND_ROOM, FitRecipe, Room, prepare
 from errorscape.experiments.fitting.run import Learner
 from errorscape.experiments.fitting.seeds import many_seeds
-from errorscape.optimizers import RULES
+from errorscape.experiments.fitting.verdict import judge_fit
+from errorscape.optimizers import RULES, Stop, parse_rule
 
 
 @pytest.fixture
@@ -147,3 +148,11 @@ def test_a_hundred_thousand_rows_need_no_more_working_memory_than_a_thousand(tmp
         assert result[0].test_error < 0.7
         memory.append(result[0].memory_bytes)
     assert memory[1] < 1.2 * memory[0]
+
+
+@pytest.mark.parametrize(
+    ("name", "advice"), [("gd", "a smaller η"), ("newton", "more damping"), ("bfgs", "another method")]
+)
+def test_advice_names_only_a_setting_that_the_rule_has(name, advice):
+    verdict = judge_fit(parse_rule(name), Stop.NOT_FINITE, np.array([1.0, 9.0]), None)
+    assert verdict.message.endswith(f"Try {advice}")
