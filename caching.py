@@ -4,19 +4,17 @@ import functools
 from collections.abc import Callable, Hashable
 from contextlib import nullcontext
 from threading import Lock
-from typing import TYPE_CHECKING, Any, NamedTuple, ParamSpec, TypeVar
+from typing import TYPE_CHECKING, Any, ParamSpec, TypeVar
 
 from cachetools import LRUCache
 from cachetools.keys import hashkey
 
 from .pace import compiling
 
-MAX_PROGRAM_MEGABYTES = 600
-
 Arguments = ParamSpec("Arguments")
 Result = TypeVar("Result")
 
-__all__ = ["cached_property", "compiled_once"]
+__all__ = ["LOADED", "Shelf", "cached_property", "compiled_once"]
 
 if TYPE_CHECKING:
     from functools import cached_property
@@ -29,42 +27,42 @@ else:
         return unlocked
 
 
-class Kept(NamedTuple):
-    program: Any
-    megabytes: float
+class Shelf:
+    """It holds things of roughly known size. When it is full, the least recently used go."""
+
+    def __init__(self, megabytes: float) -> None:
+        self._things: LRUCache[Hashable, tuple[Any, float]] = LRUCache(megabytes, lambda kept: kept[1])
+        self._lock = Lock()
+
+    def find(self, name: Hashable) -> Any:
+        """None if it is not here."""
+        with self._lock:
+            return self._things.get(name, (None,))[0]
+
+    def keep(self, name: Hashable, thing: Result, megabytes: float) -> Result:
+        with self._lock:
+            self._things[name] = thing, megabytes
+        return thing
 
 
-_programs: LRUCache[Hashable, Kept] = LRUCache(MAX_PROGRAM_MEGABYTES, lambda kept: kept.megabytes)
-_lock = Lock()
-
-
-def _recall(name: Hashable) -> Kept | None:
-    with _lock:
-        return _programs.get(name)
-
-
-def _keep(name: Hashable, kept: Kept) -> Kept:
-    with _lock:
-        return _programs.setdefault(name, kept)
+LOADED = Shelf(megabytes=500)  # every compiled program that is ready to run
 
 
 def compiled_once(
-    megabytes: float, key: Callable[..., Hashable] = hashkey
+    megabytes: float, key: Callable[..., Hashable] = hashkey, shelf: Shelf = LOADED
 ) -> Callable[[Callable[Arguments, Result]], Callable[Arguments, Result]]:
-    """Keep what a function compiles, which takes about so many `megabytes`, with all other programs.
-
-    A miss waits for its turn to compile, by when it may be a miss no longer.
-    """
+    """Like `lru_cache`, but a miss waits for its turn to compile, by when it may be a miss no longer."""
 
     def decorate(build: Callable[Arguments, Result]) -> Callable[Arguments, Result]:
         @functools.wraps(build)
         def find(*args: Arguments.args, **kwargs: Arguments.kwargs) -> Result:
             name = build, key(*args, **kwargs)
-            if (kept := _recall(name)) is None:
+            found: Result | None = shelf.find(name)
+            if found is None:
                 with compiling():
-                    if (kept := _recall(name)) is None:
-                        kept = _keep(name, Kept(build(*args, **kwargs), megabytes))
-            return kept.program  # type: ignore[no-any-return]
+                    if (found := shelf.find(name)) is None:
+                        found = shelf.keep(name, build(*args, **kwargs), megabytes)
+            return found
 
         return find
 

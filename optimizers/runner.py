@@ -1,7 +1,6 @@
 """Run one rule from one start, in a single compiled loop."""
 
 import math
-from collections.abc import Callable
 from dataclasses import dataclass
 from time import thread_time
 from typing import Any
@@ -17,6 +16,7 @@ from ..caching import compiled_once
 from ..compiling import as_one_kernel, in_float64
 from ..errors import InputError
 from ..pace import give_way
+from ..packing import PACKED, PACKED_MEGABYTES, Packed
 from . import exploring, stepping
 from .batches import in_batches
 from .exploring import GlobalRule
@@ -76,7 +76,7 @@ class Loop:
     Only a tape goes in apart from them.
     """
 
-    fill_page: Callable[[np.ndarray, list[Array]], Array]
+    fill_page: Packed
     tape: slice  # where its arrays lie among the settings
     not_begun: list[float]
     columns: Columns
@@ -84,14 +84,15 @@ class Loop:
     page_seconds: float = 0.0  # what the last page took, as a guess at the next
 
     def next_page(self, numbers: list[float], tape: list[Array]) -> np.ndarray:
+        fill_page = self.fill_page.ready()
         give_way(self.page_seconds)
         began = thread_time()
-        page = np.asarray(self.fill_page(np.array(numbers, float), tape))
+        page = np.asarray(fill_page(np.array(numbers, float), tape))
         self.page_seconds = thread_time() - began
         return page
 
 
-@compiled_once(megabytes=5, key=lambda structure, example: structure)
+@compiled_once(PACKED_MEGABYTES, key=lambda structure, example: structure, shelf=PACKED)
 def _compile(structure: PyTreeDef, example: list[Any]) -> Loop:
     arrays = [place for place, leaf in enumerate(example) if np.ndim(leaf)]
     span = slice(arrays[0], arrays[-1] + 1) if arrays else slice(0, 0)
@@ -145,7 +146,7 @@ def _compile(structure: PyTreeDef, example: list[Any]) -> Loop:
     has_two_weights = run_shape.here.w.shape == (2,)
     whole = jax.jit(as_one_kernel(fill_page) if has_two_weights else fill_page)
     compiled = whole.lower(np.zeros(run_size + len(blank)), some_tape).compile()
-    return Loop(compiled, span, [0.0] * run_size, columns, width)
+    return Loop(Packed(compiled), span, [0.0] * run_size, columns, width)
 
 
 @in_float64

@@ -13,6 +13,7 @@ from jax.typing import ArrayLike
 
 from ..caching import compiled_once
 from ..compiling import as_one_kernel, in_float64
+from ..packing import PACKED, PACKED_MEGABYTES, Packed
 from .ends import End, Pair, Peaks, error_and_gradient, hessian, leg_by_leg
 from .lanes import LANES, fits_lanes, follow_lanes
 from .problem import Problem
@@ -38,7 +39,7 @@ class Swept(NamedTuple):
 class Kernel(NamedTuple):
     """It takes a slice's tiles, the legs and the number of tiles in use, and returns rows of `Swept`."""
 
-    follow_tiles: Callable[[np.ndarray, np.ndarray, np.ndarray, int], Array]
+    follow_tiles: Packed
     shapes: Swept
 
 
@@ -65,7 +66,7 @@ def _follow_one(rule: Rule, problem: Problem, start: Pair, legs: Array) -> tuple
     return jax.tree.map(lambda entry: entry[..., None], (end, peaks))
 
 
-@compiled_once(megabytes=5)
+@compiled_once(PACKED_MEGABYTES, shelf=PACKED)
 def _compile(structure: PyTreeDef, in_lanes: tuple[bool, ...], width: int, leg_count: int) -> Kernel:
     """`in_lanes` says which of the structure's numbers differ between the lanes of a tile."""
 
@@ -91,7 +92,7 @@ def _compile(structure: PyTreeDef, in_lanes: tuple[bool, ...], width: int, leg_c
     own, legs = np.zeros((MOST_TILES, in_lanes.count(True), width)), np.zeros(leg_count)
     shapes = follow_tile.eval_shape(shared[0], own[0], legs)
     lowered = jax.jit(as_one_kernel(follow_tiles)).lower(shared, own, legs, 0)
-    return Kernel(lowered.compile({"xla_cpu_prefer_vector_width": "512"}), shapes)
+    return Kernel(Packed(lowered.compile({"xla_cpu_prefer_vector_width": "512"})), shapes)
 
 
 @in_float64
@@ -116,6 +117,7 @@ def sweep(
     differs = tuple(flag is True for flag in jax.tree.leaves(marked))
     numbers, structure = jax.tree.flatten((replace(rule, **settings), problem, start))
     kernel = _compile(structure, differs, width, len(legs))
+    follow_tiles = kernel.follow_tiles.ready()
 
     across = -(-columns // width)
     tiles = rows * across
@@ -139,7 +141,7 @@ def sweep(
     @in_float64
     def follow_slice(first: int) -> np.ndarray:
         span, count = slice(first, first + MOST_TILES), min(per_slice, tiles - first)
-        return np.asarray(kernel.follow_tiles(shared[span], own[span], np.array(legs, float), count))[:count]
+        return np.asarray(follow_tiles(shared[span], own[span], np.array(legs, float), count))[:count]
 
     table = np.concatenate(list(schedule(follow_slice, range(0, tiles, per_slice))))
     table = table.swapaxes(0, 1).reshape(-1, rows, across * width)[..., :columns].reshape(-1, rows * columns)

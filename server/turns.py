@@ -9,9 +9,7 @@ Compilations have a queue of their own, and a request gives up its turn while it
 """
 
 import math
-import os
 import sys
-import threading
 from bisect import insort
 from collections.abc import Iterator
 from contextlib import AbstractContextManager, contextmanager, suppress
@@ -29,7 +27,7 @@ SLIDER_SECONDS = 0.06
 TURN_SECONDS = 0.02
 LIGHT_LOAD = 0.15  # about the share of a core that one hand on a slider can take
 LONGEST_REST = 0.5  # seconds
-XLA_NICENESS = int(os.environ.get("NICE", 10))
+TRAINING_NICENESS = 10
 
 
 class NeedsATurn(BaseException):
@@ -165,16 +163,15 @@ class InTurns(Unhurried):
         self._queue.leave(seconds)
 
 
-def put_xla_last() -> None:
-    """XLA trains and compiles on threads of its own, which would keep the event loop waiting for a core.
+def put_training_last() -> None:
+    """XLA trains on a pool of threads, which would keep sliders and compilations waiting for a core.
 
-    Only Linux gives each thread a niceness. Python's threads keep theirs, since they hold the interpreter.
+    Only Linux gives each thread a niceness.
     """
-    if sys.platform == "linux":
-        ours = {thread.native_id for thread in threading.enumerate()}
-        for thread in {thread.id for thread in psutil.Process().threads()} - ours:
-            with suppress(OSError):
-                os.setpriority(os.PRIO_PROCESS, thread, XLA_NICENESS)
+    for thread in psutil.Process().threads() if sys.platform == "linux" else []:
+        with suppress(psutil.Error):
+            if "Eigen" in (task := psutil.Process(thread.id)).name():
+                task.nice(TRAINING_NICENESS)
 
 
 def as_slider() -> AbstractContextManager[InTurns]:

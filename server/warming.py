@@ -14,7 +14,7 @@ from ..pace import paced
 from ..surfaces import SURFACES
 from . import assets, explorer, lessons, small_networks, training
 from .answering import seconds_since_a_request
-from .turns import Unhurried, put_xla_last
+from .turns import Unhurried, put_training_last
 
 LOADING_SECONDS = 1.5  # left to the browser that is opening the first page
 QUIET_SECONDS = 1.5
@@ -45,7 +45,7 @@ def warm_up(stop: Event) -> None:
         with paced(Unhurried()):
             for job in _first_jobs():
                 job()
-            put_xla_last()
+            put_training_last()
             stop.wait(LOADING_SECONDS)
             for job in _later_jobs():
                 while (wait := QUIET_SECONDS - seconds_since_a_request()) > 0 and not stop.wait(wait):

@@ -4,7 +4,6 @@ import math
 from string import Template
 
 import jax
-import jax.numpy as jnp
 import numpy as np
 import pytest
 from jax.tree_util import Partial

@@ -9,8 +9,8 @@ from threading import Event
 import psutil
 import pytest
 
-from errorscape import caching, pace, race
-from errorscape.caching import compiled_once
+from errorscape import pace, race
+from errorscape.caching import Shelf, compiled_once
 from errorscape.context import bound
 from errorscape.server import answering, drawn_runs, turns, warming
 from errorscape.server.address import asked_from_this_machine
@@ -84,18 +84,18 @@ def test_the_projector_goes_ahead_of_those_who_wait():
 
 
 @pytest.mark.skipif(sys.platform != "linux", reason="Only Linux gives each thread a niceness.")
-def test_a_server_puts_the_event_loop_before_xlas_threads(server):
+def test_a_server_puts_the_event_loop_before_training(server):
     def niceness(pid):
         return [os.getpriority(os.PRIO_PROCESS, thread.id) for thread in psutil.Process(pid).threads()]
 
-    wait_until(lambda: turns.XLA_NICENESS in niceness(server.process.pid))
+    wait_until(lambda: turns.TRAINING_NICENESS in niceness(server.process.pid))
     assert os.getpriority(os.PRIO_PROCESS, server.process.pid) == os.nice(0)
 
 
 def test_a_hall_that_wants_one_program_compiles_it_once():
     built = []
 
-    @compiled_once(megabytes=caching.MAX_PROGRAM_MEGABYTES)
+    @compiled_once(megabytes=1, shelf=Shelf(1))
     def program(name):
         built.append(name)
         time.sleep(0.05)

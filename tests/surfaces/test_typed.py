@@ -7,8 +7,7 @@ import numpy as np
 import pytest
 from cachetools import LRUCache
 
-from errorscape import caching
-from errorscape import InputError
+from errorscape import InputError, caching
 from errorscape.surfaces import Domain, errors_at, sampling, survey, typed_surface
 from errorscape.surfaces.formulas.values import operations_in
 
@@ -107,7 +106,7 @@ def test_a_new_domain_compiles_nothing_and_is_surveyed_afresh():
 def test_code_for_old_formulas_is_freed(monkeypatch):
     error_at = sampling.jit_per_surface(lambda surface, w: surface.error_at(w))
     surfaces, w = [typed_surface(f"{n}x - y") for n in range(6)], np.ones(2)
-    monkeypatch.setattr(caching, "_programs", LRUCache(2))
+    monkeypatch.setattr(caching.LOADED, "_things", LRUCache(2))
 
     def executables():
         gc.collect()
