@@ -67,6 +67,10 @@ def run(options: argparse.Namespace) -> None:
         # The port is open already, so the browser starts up while the app does.
         threading.Thread(target=webbrowser.open, args=(url,), daemon=True).start()
 
+    from ..server.head_start import take_head_start
+
+    take_head_start()
+
     import uvicorn
     from streamlit import config as streamlit_config
 

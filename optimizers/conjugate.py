@@ -63,7 +63,7 @@ class ConjugateGradient(Searching):
 class FletcherReeves(ConjugateGradient):
     """Mix in the last direction so as not to undo its work: a quadratic in n weights takes n searches."""
 
-    formula = _formula(r"\frac{g^\top g}{g'^\top g'}")
+    formula = _formula(r"\frac{g^\top g}{{g'}^\top g'}")
     convention = "SciPy's CG is Polak–Ribière. Neither PyTorch nor optax has conjugate gradients."
 
     def beta(self, g: Array, last: Previous) -> Array:
@@ -74,7 +74,7 @@ class FletcherReeves(ConjugateGradient):
 class PolakRibiere(ConjugateGradient):
     """Conjugate gradients whose β falls to zero when the gradient barely changes, so a jam clears itself."""
 
-    formula = _formula(r"\frac{g^\top (g - g')}{g'^\top g'}")
+    formula = _formula(r"\frac{g^\top (g - g')}{{g'}^\top g'}")
     convention = "β may be negative. SciPy's CG raises a negative β to 0, and has no restart every n steps."
 
     def beta(self, g: Array, last: Previous) -> Array:
@@ -85,7 +85,7 @@ class PolakRibiere(ConjugateGradient):
 class HestenesStiefel(ConjugateGradient):
     """Conjugate gradients whose β keeps successive directions conjugate even after an inexact search."""
 
-    formula = _formula(r"\frac{g^\top (g - g')}{d'^\top (g - g')}")
+    formula = _formula(r"\frac{g^\top (g - g')}{{d'}^\top (g - g')}")
     convention = "With exact searches it equals Polak–Ribière. SciPy, PyTorch and optax lack it."
 
     def beta(self, g: Array, last: Previous) -> Array:
@@ -96,7 +96,7 @@ class HestenesStiefel(ConjugateGradient):
 class DaiYuan(ConjugateGradient):
     """Conjugate gradients whose next direction leads downhill after any Wolfe search, however loose."""
 
-    formula = _formula(r"\frac{g^\top g}{d'^\top (g - g')}")
+    formula = _formula(r"\frac{g^\top g}{{d'}^\top (g - g')}")
     convention = "With exact searches it equals Fletcher–Reeves. SciPy, PyTorch and optax lack it."
 
     def beta(self, g: Array, last: Previous) -> Array:

@@ -1,18 +1,13 @@
-"""Where the server listens, and who is asking."""
+"""Whether a request comes from the machine that the server runs on."""
 
 from contextvars import ContextVar
 from urllib.parse import urlsplit
 
-import streamlit as st
 from starlette.requests import HTTPConnection
 
 LOOPBACK = ("localhost", "127.0.0.1", "::1")
 
 asked_from_this_machine = ContextVar("asked_from_this_machine", default=False)
-
-
-def listening_host() -> str:
-    return str(st.get_option("server.address") or "0.0.0.0")
 
 
 def is_this_machine(connection: HTTPConnection) -> bool:

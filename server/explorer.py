@@ -18,9 +18,10 @@ from ..optimizers import RULES
 from ..scaling import SCALINGS
 from ..surfaces import SURFACES, DataSurface, Domain, Surface
 from .data_sheet import data_sheet, describe_data
-from .describe import describe, describe_rule, describe_schedules, typeset
+from .describe import describe, describe_rule, describe_schedules
 from .drawn_runs import Drawn, drawn, recall_or_run
 from .ground import deforms, ground
+from .typesetting import typeset
 
 MAX_PAGE_STEPS = 10_000
 FIRST_LINK = "selected=1"  # the opening race, with momentum's η and γ at hand

@@ -9,10 +9,11 @@ from urllib.parse import SplitResult, urlsplit
 import numpy as np
 import psutil
 import segno
+import streamlit as st
 
 from ..errors import InputError, validated
 from ..experiments.scene import Part
-from . import address
+from .address import asked_from_this_machine
 from .turns import in_background
 
 # Interfaces of containers, virtual machines and tunnels, which a phone in the room cannot reach.
@@ -23,6 +24,10 @@ DENSE_VERSION = 20  # 97 modules a side. A denser code cannot be scanned from ac
 class Invitation(Part):
     link: str
     host: str | None = None  # which of this machine's addresses, where it has several
+
+
+def listening_host() -> str:
+    return str(st.get_option("server.address") or "0.0.0.0")
 
 
 def invite(request: dict[str, Any]) -> dict[str, Any]:
@@ -45,10 +50,10 @@ def invite(request: dict[str, Any]) -> dict[str, Any]:
 def _reach(name: str) -> str:
     if not _is_local(name):
         return "room"
-    if _is_local(address.listening_host()) and not _is_wildcard(address.listening_host()):
+    if _is_local(listening_host()) and not _is_wildcard(listening_host()):
         return "closed"
     # A visitor who comes through a tunnel or a forwarded port is not told this machine's addresses.
-    return "renamed" if address.asked_from_this_machine.get() else "forwarded"
+    return "renamed" if asked_from_this_machine.get() else "forwarded"
 
 
 def _is_wildcard(host: str) -> bool:
@@ -75,7 +80,7 @@ def room_addresses() -> list[str]:
         for entry in entries
         if entry.family == socket.AF_INET and (name not in states or states[name].isup)
     ]
-    listening = address.listening_host()
+    listening = listening_host()
     return [
         host
         for _, host in sorted(found, key=lambda pair: pair[0])

@@ -6,7 +6,6 @@ from collections.abc import AsyncIterator
 from contextlib import asynccontextmanager
 from threading import Event, Thread
 
-import jax
 from streamlit import net_util
 
 from . import training
@@ -24,8 +23,6 @@ def stay_offline() -> None:
 @asynccontextmanager
 async def lifespan(app: object) -> AsyncIterator[None]:
     stay_offline()
-    # Otherwise a slider's small job waits in one queue behind long training chunks.
-    jax.config.update("jax_cpu_enable_async_dispatch", False)
     # The libraries' objects live for good, so collections need not visit them.
     gc.freeze()
     gc.set_threshold(ALLOCATIONS_A_COLLECTION)

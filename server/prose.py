@@ -1,7 +1,6 @@
 """A lesson's Markdown as HTML that is safe to put on a page, with its formulas as MathML."""
 
 import re
-from xml.etree import ElementTree
 
 from markdown_it import MarkdownIt
 from markdown_it.token import Token
@@ -9,7 +8,7 @@ from mdit_py_plugins.dollarmath import dollarmath_plugin
 
 from ..errors import InputError, quoted
 from ..experiments.teaching.lines import Passage
-from .describe import typeset
+from .typesetting import parsed, polished
 
 MAX_FORMULA_CHARACTERS = 1000
 
@@ -23,18 +22,6 @@ _ATTRIBUTES = (
 )
 
 
-def _refine(element: ElementTree.Element) -> None:
-    """In the formula font a κ passes for an x, and a prime is already raised."""
-    if element.text in ("κ", "Δ"):
-        element.set("mathvariant", "normal")
-    if element.text == "κ":
-        element.set("style", "font-family: sans-serif")
-    if element.text == "∂":
-        element.tag = "mi"
-    if element.tag == "msup" and len(element) == 2 and element[1].text in ("′", "″"):
-        element.tag = "mrow"
-
-
 def _mathml(latex: str, is_block: bool = False) -> str:
     """The converter passes markup through and reads no command as wrong, so its output is checked."""
     if len(latex) > MAX_FORMULA_CHARACTERS:
@@ -46,7 +33,7 @@ def _mathml(latex: str, is_block: bool = False) -> str:
     if bare.count("{") != bare.count("}"):
         raise unreadable
     try:
-        math = ElementTree.fromstring(re.sub(' xmlns="[^"]*"', "", typeset(latex), count=1))
+        math = parsed(latex)
     except Exception:  # the converter has a dozen errors with no common base
         raise unreadable from None
     for element in math.iter():
@@ -54,12 +41,10 @@ def _mathml(latex: str, is_block: bool = False) -> str:
             raise unreadable
         if re.match(r"\\[a-zA-Z]", element.text or ""):
             raise InputError(f"There is no LaTeX command {quoted(element.text)}. Check its spelling.")
-        kept = [*_ATTRIBUTES.split(), *["class"] * (element.get("class") == "function")]
-        element.attrib = {name: value for name, value in element.attrib.items() if name in kept}
-        _refine(element)
+        element.attrib = {name: value for name, value in element.items() if name in _ATTRIBUTES.split()}
     if is_block:
         math.set("display", "block")
-    return ElementTree.tostring(math, encoding="unicode", short_empty_elements=False)
+    return polished(math)
 
 
 _MARKDOWN = MarkdownIt("commonmark", {"html": False}).enable("table")

@@ -13,8 +13,8 @@ from errorscape.commands import lessons as command
 from errorscape.experiments.teaching.lines import Passage
 from errorscape.experiments.teaching.reader import MAX_BYTES, MAX_LESSONS, MAX_STEPS
 from errorscape.server import lessons
-from errorscape.server.handlers import HANDLERS
 from errorscape.server.explorer import open_scene
+from errorscape.server.handlers import HANDLERS
 from errorscape.server.prose import to_html
 
 

@@ -62,7 +62,7 @@ def training(model):
         ("basin-map", {"scene": {}, "size": 1_000_000}, "262,144"),
         ("training", training("mlp:100000,100000"), "weights"),
         ("training", training("mlp:" + ",".join(["8"] * 400)), "12"),
-        ("start work", {"token": MINE, "tab": "1", "work": "seeds", "seeds": 10**9}, "100"),
+        ("start fitting", {"token": MINE, "tab": "1", "work": "seeds", "seeds": 10**9}, "100"),
         ("study", {"token": MINE, "action": "start", "steps": 10**9}, "60000"),
     ],
     ids=lambda value: str(value)[:40],

@@ -38,10 +38,10 @@ def post(server):
 
 
 def reports(ask, **cut):
-    reply = ask("network start work", token=MINE, tab="a", **cut)
+    reply = ask("start survey", token=MINE, tab="a", **cut)
     while reply["state"] == "running":
         yield reply["report"]
-        reply = ask("network next slice", token=MINE, tab="a")
+        reply = ask("next slice", token=MINE, tab="a")
 
 
 def test_a_line_is_offered_only_between_runs_of_one_network(ask, runs):
@@ -49,7 +49,7 @@ def test_a_line_is_offered_only_between_runs_of_one_network(ask, runs):
     assert [run["peers"] for run in ask("finished runs", token=MINE)["runs"]] == [[second], [first], []]
     *_, last = reports(ask, run=first, kind="line", other=second)
     assert last["line"]["hill"] > 0
-    refusal = ask("network start work", token=MINE, tab="a", run=first, kind="line", other=odd)
+    refusal = ask("start survey", token=MINE, tab="a", run=first, kind="line", other=odd)
     assert "same layers" in refusal["error"]
 
 
@@ -65,7 +65,7 @@ def test_the_surface_and_the_line_agree_on_the_error_at_the_end(ask, runs):
 def test_another_browser_can_use_none_of_my_runs(ask, runs):
     assert ask("finished runs", token=YOURS)["runs"] == []
     assert "no longer" in ask("read drawing", token=YOURS, run=runs[0], strokes=[[[1, 2]]])["error"]
-    assert "no longer" in ask("network start work", token=YOURS, tab="a", run=runs[0], kind="path")["error"]
+    assert "no longer" in ask("start survey", token=YOURS, tab="a", run=runs[0], kind="path")["error"]
 
 
 @pytest.mark.parametrize("strokes", [[[[1]]], [[[1e99, 0]]], "7", [[[None, 0]]]])

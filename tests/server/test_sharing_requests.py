@@ -11,7 +11,7 @@ import zxingcpp
 from hypothesis import given
 from hypothesis import strategies as st
 
-from errorscape.server import address
+from errorscape.server import address, invitation
 
 LOCAL = "http://localhost:8501/course/?v=1&start=1,2"
 INTERFACES = {
@@ -41,7 +41,7 @@ def invite(ask, monkeypatch):
         }
         monkeypatch.setattr(psutil, "net_if_addrs", lambda: entries)
         monkeypatch.setattr(psutil, "net_if_stats", lambda: {"unplugged": SimpleNamespace(isup=False)})
-        monkeypatch.setattr(address, "listening_host", lambda: listening)
+        monkeypatch.setattr(invitation, "listening_host", lambda: listening)
         context = copy_context()
         context.run(address.asked_from_this_machine.set, is_here)
         return context.run(ask, "invite", link=link, **more)

@@ -23,7 +23,7 @@ def post(server, body=TABLE, **headers):
 def test_only_the_browser_that_uploaded_a_table_can_train_on_it(server):
     status, upload = post(server)
     assert (status, upload["rows"]) == (200, 4)
-    order = {"ask": "start work", "work": "race", "tab": "1", "upload": upload["id"]}
+    order = {"ask": "start fitting", "work": "race", "tab": "1", "upload": upload["id"]}
     replies = {}
     with connect(f"ws://localhost:{server.port}/errorscape/live", proxy=None) as socket:
         for token in (MINE, THEIRS):

@@ -25,7 +25,7 @@ function standing({ state, report, refusal }) {
 /** @param {HTMLElement} root @param {AbortSignal} signal */
 export function start(root, signal) {
   const { socket, tell } = connect(root, signal);
-  const work = new SlicedWork(socket, render, signal);
+  const work = new SlicedWork(socket, "start fitting", render, signal);
   const view = costsView(root, signal);
   const measure = () => work.start({ work: "costs", recipe: { goal: Number(goals.value) } });
   const goals = select("Target E", GOALS, (goal) => {

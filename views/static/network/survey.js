@@ -34,10 +34,7 @@ export class Survey {
   constructor(onchange, signal) {
     this.#onchange = onchange;
     // A socket answers in order, so on the page's own one a drawing would wait behind each slice.
-    const socket = new Socket(signal);
-    const ask = (/** @type {string} */ name, /** @type {object} */ body) =>
-      socket.ask(`network ${name}`, body);
-    this.work = new SlicedWork({ ask }, () => this.#receive(), signal);
+    this.work = new SlicedWork(new Socket(signal), "start survey", () => this.#receive(), signal);
     signal.addEventListener("abort", () => clearTimeout(this.#settling));
   }
 

@@ -16,11 +16,15 @@ export class SlicedWork {
   #order = null;
   #owner = { token: browserToken(), tab: String(Math.random()) };
   #socket;
+  #starting;
   #onchange;
 
-  /** @param {import("./socket.js").Socket} socket @param {() => void} onchange @param {AbortSignal} signal */
-  constructor(socket, onchange, signal) {
-    [this.#socket, this.#onchange] = [socket, onchange];
+  /**
+   * @param {import("./socket.js").Socket} socket @param {string} starting the request that starts such work
+   * @param {() => void} onchange @param {AbortSignal} signal
+   */
+  constructor(socket, starting, onchange, signal) {
+    [this.#socket, this.#starting, this.#onchange] = [socket, starting, onchange];
     signal.addEventListener("abort", () => Object.assign(this, { state: "stopped" }));
   }
 
@@ -54,7 +58,7 @@ export class SlicedWork {
   /** @param {object | null} order */
   async #ask(order) {
     try {
-      return await this.#socket.ask(order ? "start work" : "next slice", { ...this.#owner, ...order });
+      return await this.#socket.ask(order ? this.#starting : "next slice", { ...this.#owner, ...order });
     } catch (error) {
       if (!(error instanceof Refusal)) throw error;
       return { state: "refused", refusal: error.message };

@@ -52,7 +52,7 @@ export class Session {
    */
   constructor(socket, choices, signal) {
     [this.choices, this.#socket] = [choices, socket];
-    this.work = new SlicedWork(socket, () => this.onchange(), signal);
+    this.work = new SlicedWork(socket, "start fitting", () => this.onchange(), signal);
     const { data, activation, loss, scaling, box, seed, optimizers } = choices.opening;
     /** @type {Form} */
     this.form = {
