@@ -1,7 +1,7 @@
 """From a request's text to its reply's bytes, by the quickest way that holds nobody else up."""
 
 import logging
-from contextlib import AbstractContextManager
+from contextlib import AbstractContextManager, suppress
 from functools import partial
 from time import monotonic
 from typing import Any
@@ -14,7 +14,7 @@ from ..experiments.table_points import tables_from
 from ..pace import paced
 from . import uploads
 from .handlers import HANDLERS, Request
-from .turns import AtOnce, NeedsATurn, Unhurried, as_slider, slider_load
+from .turns import NeedsATurn, Unhurried, as_slider, on_the_event_loop
 from .wire import encode
 
 MAX_REQUEST_CHARACTERS = 64_000
@@ -82,12 +82,8 @@ async def _answer_in_turn(request: Request) -> bytes:
     handler = HANDLERS[request["ask"]]
     if handler.comes_often(request):
         # Handing a millisecond's work to a thread would cost nearly as much as doing it.
-        at_once = AtOnce()
-        try:
-            return _answer(request, paced(at_once))
-        except NeedsATurn:
-            pass
-        finally:
-            slider_load.add(at_once.seconds)
+        with suppress(NeedsATurn):
+            async with on_the_event_loop() as at_once:
+                return _answer(request, paced(at_once))
     pace = as_slider() if handler.runs_races else paced(Unhurried())
     return await to_thread.run_sync(_answer, request, pace, limiter=_threads)

@@ -1,6 +1,6 @@
 """Who may compute when. The more time a request has had, the longer it can wait.
 
-1. `AtOnce`: on the event loop, for a few milliseconds. Most moves of a slider end here.
+1. `on_the_event_loop`: for a few milliseconds. Most moves of a slider end here.
 2. `as_slider`: on a thread, one request at a time, for as long as new contours take.
 3. `in_background`: heavy scenes, maps, exports and small networks take short turns, and rest between them
    while the sliders are busy.
@@ -8,11 +8,12 @@
 Compilations have a queue of their own, and a request gives up its turn while it is in that one.
 """
 
+import asyncio
 import math
 import sys
 from bisect import insort
-from collections.abc import Iterator
-from contextlib import AbstractContextManager, contextmanager, suppress
+from collections.abc import AsyncIterator, Iterator
+from contextlib import AbstractContextManager, asynccontextmanager, contextmanager, nullcontext, suppress
 from threading import Event, Lock
 from time import perf_counter, sleep, thread_time
 from typing import NamedTuple
@@ -85,6 +86,7 @@ class Load:
 
 
 slider_load = Load()
+_event_loop = asyncio.Lock()
 _sliders, _background, _compilations = Queue(deference=5), Queue(deference=20), Queue(deference=0)
 
 
@@ -172,6 +174,21 @@ def put_training_last() -> None:
         with suppress(psutil.Error):
             if "Eigen" in (task := psutil.Process(thread.id)).name():
                 task.nice(TRAINING_NICENESS)
+
+
+@asynccontextmanager
+async def on_the_event_loop() -> AsyncIterator[AtOnce]:
+    """One of the hall's requests in each round of the loop, so the projector and newcomers get in between.
+
+    The loop accepts only one connection in a round.
+    """
+    async with nullcontext() if asked_from_this_machine.get() else _event_loop:
+        await asyncio.sleep(0)
+        at_once = AtOnce()
+        try:
+            yield at_once
+        finally:
+            slider_load.add(at_once.seconds)
 
 
 def as_slider() -> AbstractContextManager[InTurns]:

@@ -27,11 +27,13 @@ KINDS: dict[int, Kind] = {
 }
 
 
-async def attend(url: str, kind: Kind, visit: Visit, chance: Random, tally: Tally) -> None:
+async def attend(
+    url: str, kind: Kind, visit: Visit, chance: Random, tally: Tally, is_projector: bool = False
+) -> None:
     """After an error the student loads the page afresh."""
     while True:
         try:
-            async with Phone.at(url) as phone:
+            async with Phone.at(url, is_projector) as phone:
                 await _visit(phone, kind(phone, chance, tally), visit, tally)
         except Exception as error:
             tally.note_error(error)
@@ -81,7 +83,7 @@ async def lecture(
     server: Server, pages: Pages, students: int, seconds: float, seed: int = 0
 ) -> dict[str, float]:
     """The clock starts at the last arrival. Errors, memory and waits for a page or scene count throughout."""
-    process, tally = psutil.Process(server.process.pid), Tally()
+    process, tally, projector = psutil.Process(server.process.pid), Tally(), Tally()
     idle_p95, download = await _alone(server.url, pages.explorer)
 
     async def student(number: int) -> None:
@@ -90,7 +92,8 @@ async def lecture(
         visit = pages.mnist if kind is Trainee else pages.explorer
         await attend(server.url, kind, visit, Random(f"{seed} {number}"), tally)
 
-    tasks = [asyncio.create_task(student(number)) for number in range(students)]
+    lecturer = attend(server.url, Explorer, pages.explorer, Random(seed), projector, is_projector=True)
+    tasks = list(map(asyncio.create_task, [lecturer, *map(student, range(students))]))
     arriving = await _watch_memory(process, students / ARRIVALS_A_SECOND)
     arrival_p95 = tally.milliseconds("slider", 95)
     tally.seconds["slider"].clear()
@@ -110,7 +113,8 @@ async def lecture(
     return {
         "students": students,
         "seconds": round(seconds, 1),
-        "errors": tally.errors,
+        "errors": tally.errors + projector.errors,
+        "served": len(tally.seconds["first picture"]),
         "turned_away": len(tally.turned_away),
         "slider_replies": len(tally.seconds["slider"]),
         "slider_p50_ms": tally.milliseconds("slider", 50),
@@ -118,6 +122,7 @@ async def lecture(
         "slider_p99_ms": tally.milliseconds("slider", 99),
         "idle_slider_p95_ms": idle_p95,
         "arrival_slider_p95_ms": arrival_p95,
+        "projector_slider_p95_ms": projector.milliseconds("slider", 95),
         "first_picture_p50_ms": tally.milliseconds("first picture", 50),
         "first_picture_p95_ms": tally.milliseconds("first picture", 95),
         "first_visit_mb": download,

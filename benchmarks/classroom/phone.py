@@ -13,6 +13,8 @@ from streamlit.proto.ForwardMsg_pb2 import ForwardMsg
 
 CONNECTIONS = 6  # that a browser opens to one host, apart from its sockets
 TRY_AGAIN_LATER = 1013
+# The server puts its own machine first. As behind a proxy, this tells it of the hall's one address.
+FROM_THE_HALL = {"X-Forwarded-For": "192.0.2.1"}
 
 Reply = dict[str, Any]
 
@@ -76,10 +78,11 @@ class Phone:
 
     @classmethod
     @asynccontextmanager
-    async def at(cls, url: str) -> AsyncIterator["Phone"]:
+    async def at(cls, url: str, is_projector: bool = False) -> AsyncIterator["Phone"]:
+        headers = {"Accept-Encoding": "gzip", **({} if is_projector else FROM_THE_HALL)}
         # The server closes idle connections after five seconds, which a browser would get over unnoticed.
         connections = TCPConnector(limit=0, keepalive_timeout=2)
-        options: dict[str, Any] = {"headers": {"Accept-Encoding": "gzip"}, "timeout": ClientTimeout()}
+        options: dict[str, Any] = {"headers": headers, "timeout": ClientTimeout()}
         async with ClientSession(url, connector=connections, auto_decompress=False, **options) as web:
             phone = cls(url, web)
             try:
