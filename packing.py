@@ -19,7 +19,7 @@ class Packed:
     """A program for the CPU. It stays ready while it is in use, and is unpacked again when needed."""
 
     def __init__(self, compiled: Compiled) -> None:
-        code, *self._layouts = serialize(compiled)
+        code, self._inputs, self._outputs = serialize(compiled)
         self._code = zlib.compress(code, level=1)
         LOADED.keep(self, compiled, LOADED_MEGABYTES)
 
@@ -30,4 +30,4 @@ class Packed:
     def _unpacked(self) -> Compiled:
         give_way(UNPACKING_SECONDS)
         code, cpu = zlib.decompress(self._code), jax.devices("cpu")[:1]
-        return deserialize_and_load(code, *self._layouts, backend="cpu", execution_devices=cpu)
+        return deserialize_and_load(code, self._inputs, self._outputs, backend="cpu", execution_devices=cpu)

@@ -19,7 +19,7 @@ from openpyxl import Workbook
 from errorscape.commands.output import print_table
 from errorscape.experiments.fitting.recipe import COMMAND_ROOM, FitRecipe, prepare
 from errorscape.experiments.fitting.run import Learner
-from errorscape.networks.table import open_table
+from errorscape.networks.tables.table import open_table
 
 SIZES = (10_000, 100_000)
 WARM_UP_ROWS = 1_000

@@ -9,6 +9,7 @@ import numpy as np
 
 from ..caching import cached_property
 from ..errors import validated
+from ..files import replacing
 from ..optimizers import Descent, Limits, Rule, Stop, minimise
 from ..surfaces import Surface
 from .judging.search_verdict import judge_run
@@ -99,7 +100,8 @@ class Race:
 
     def save_scene(self, path: Path | str) -> None:
         """Write a file that the page opens, and that `race(scene=path)` runs again."""
-        Path(path).write_text(write_scene(self.scene), encoding="utf-8")
+        with replacing(path) as file:
+            file.write(write_scene(self.scene).encode())
 
     def __iter__(self) -> Iterator[Run]:
         return iter(self.runs)

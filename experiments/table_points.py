@@ -10,8 +10,8 @@ import numpy as np
 
 from ..context import bound
 from ..errors import InputError, quoted
-from ..networks.table import Table, open_table
-from ..networks.table_columns import Column
+from ..networks.tables.columns import Column
+from ..networks.tables.table import Table, open_table
 from ..pace import give_way
 from ..surfaces import DataSurface
 from ..surfaces.cases import MAX_ROWS, Points

@@ -66,19 +66,19 @@ class Recorder:
         return [self._result(step, values)]
 
     def _result(self, step: JaxprEqn, values: list[Value]) -> Value:
-        match step.primitive.name, *values:
-            case "convert_element_type", a if step.params["new_dtype"] == np.float64:
+        match step.primitive.name, values:
+            case "convert_element_type", [a] if step.params["new_dtype"] == np.float64:
                 return a
-            case "neg", a:
+            case "neg", [a]:
                 return self._line("multiply", -1.0, a)
-            case "logistic", a:
+            case "logistic", [a]:
                 decay = self._line("exp", self._line("multiply", -1.0, a))
                 return self._line("divide", 1.0, self._line("add", 1.0, decay))
-            case "square" | "integer_pow", a:
+            case "square" | "integer_pow", [a]:
                 return self._whole_power(a, step.params.get("y", 2))
-            case "gt" | "ge" as name, a, b:
+            case "gt" | "ge" as name, [a, b]:
                 return self._line("less" if name == "gt" else "less_equal", b, a)
-            case "select_n", which, if_false, if_true:
+            case "select_n", [which, if_false, if_true]:
                 return self._line("where", which, if_true, if_false)
         return self._line(NUMPY_NAMES.get(step.primitive.name, step.primitive.name), *values)
 
@@ -113,7 +113,7 @@ class Recorder:
 
 def _of_single_numbers(program: ClosedJaxpr) -> ClosedJaxpr:
     names = [*program.jaxpr.constvars, *(name for step in program.jaxpr.eqns for name in step.outvars)]
-    if any(name.aval.shape for name in names):  # type: ignore[attr-defined]
+    if any(name.aval.shape for name in names):
         raise DoesNotFit
     return program
 

@@ -12,8 +12,8 @@ from starlette.requests import ClientDisconnect, Request
 from starlette.responses import JSONResponse
 
 from ..errors import InputError, validated
-from ..networks.table import Table, read_table
-from ..networks.table_file import MAX_BYTES, require_small_enough
+from ..networks.tables.file import MAX_BYTES, require_small_enough
+from ..networks.tables.table import Table, read_table
 
 MAX_HELD_BYTES = 200_000_000
 MAX_HELD_TABLES = 1_000

@@ -9,7 +9,7 @@ import numpy as np
 
 from ...errors import validated
 from ...networks.examples import Examples
-from ...networks.table import Table, open_table
+from ...networks.tables.table import Table, open_table
 from ...networks.toys import TOYS
 from .recipe import COMMAND_ROOM, Contest, FitRecipe, prepare
 from .run import Learner

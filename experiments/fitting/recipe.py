@@ -14,8 +14,8 @@ from ...networks.examples import Examples, Rows
 from ...networks.mlp import parse_model
 from ...networks.objective import Blocks, Objective
 from ...networks.small_network import SmallNetwork
-from ...networks.table import Table
-from ...networks.table_examples import examples_from
+from ...networks.tables.examples import examples_from
+from ...networks.tables.table import Table
 from ...networks.toys import TOYS
 from ...optimizers import Rule
 from ...optimizers.newton import DiagonalNewton, Newton

@@ -9,7 +9,7 @@ from typing import Any
 from pydantic import PositiveInt, TypeAdapter, ValidationError
 
 from ...errors import InputError, quoted, validated
-from ...reading import decode, read_up_to
+from ...files import decode, read_up_to
 from ..scene import Scene
 from ..table_points import MissingTable
 

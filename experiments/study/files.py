@@ -3,6 +3,7 @@
 import os
 import platform
 import re
+from contextlib import suppress
 from pathlib import Path
 from typing import Annotated, Any, ClassVar, Self
 
@@ -11,6 +12,7 @@ from pydantic import AfterValidator, BaseModel, ConfigDict, Field, model_validat
 from pydantic_core import from_json
 
 from ...errors import InputError, unknown, validated
+from ...files import replacing
 from ...wording import counted
 from .rows import ROWS
 
@@ -57,20 +59,10 @@ class Record(BaseModel):
         raise InputError(f"{file} is damaged, or is not a {cls.noun}. Delete it, or choose another folder.")
 
     def write(self, file: Path) -> None:
-        """An interruption leaves the old file or the new one, never half of either."""
-        draft = file.with_name(f".{file.name}.{os.getpid()}")
-        try:
+        with suppress(OSError):  # writing then says what is wrong
             file.parent.mkdir(parents=True, exist_ok=True)
-            try:
-                with draft.open("wb") as stream:
-                    stream.write(self.model_dump_json().encode() + b"\n")
-                    stream.flush()
-                    os.fsync(stream.fileno())
-                draft.replace(file)
-            finally:
-                draft.unlink(missing_ok=True)
-        except OSError as error:
-            raise InputError(f"Cannot write {file}: {error.strerror}. Choose another folder.") from None
+        with replacing(file) as stream:
+            stream.write(self.model_dump_json().encode() + b"\n")
 
     def resumed_from(self, file: Path | None) -> Self:
         """The file's record if there is one, and otherwise this new one, which is written at once."""

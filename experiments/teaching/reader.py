@@ -9,7 +9,7 @@ from markdown_it import MarkdownIt
 from markdown_it.token import Token
 
 from ...errors import InputError, quoted, unknown
-from ...reading import decode, read_up_to
+from ...files import decode, read_up_to
 from .claims import Claim
 from .lines import Block, Passage
 from .picture import Picture

@@ -60,14 +60,14 @@ class NetworkPicture(Picture):
 
 
 # What the picture draws. `python -m benchmarks.costs` measures it.
-_COSTS = Path(__file__).parents[2] / "views" / "static" / "lessons" / "costs.json"
+COSTS = Path(__file__).with_name("costs.json")
 _OF_A_CELL = {"memory": ("memory", 1e-6), "step-time": ("step_seconds", 1e3), "time": ("seconds", 1e3)}
 
 
 @cache
 def _measured_costs() -> dict[str, dict[str, dict[str, Any]]]:
     """By method, and then by the number of weights."""
-    record = json.loads(_COSTS.read_bytes())
+    record = json.loads(COSTS.read_bytes())
     return {
         split_spec(method["spec"])[0]: {
             str(cell["weights"]): cell for cell in record["cells"] if cell["method"] == place

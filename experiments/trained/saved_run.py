@@ -14,6 +14,7 @@ import numpy as np
 from numpy.lib import format as npy
 
 from ...errors import InputError, quoted, validated
+from ...files import replacing
 from ...networks import Network, Weights, load_digits
 from ...networks.flat_weights import as_layers, flattened
 from ..training.path import Snapshot
@@ -31,15 +32,8 @@ FOREIGN = "This is not a saved run. Choose a .run file that Errorscape wrote."
 
 def save_run(run: Trained, path: str | PathLike[str]) -> None:
     """Write a finished run to a file. One that is there already is replaced only by a whole new one."""
-    unfinished = Path(f"{path}.part")
-    try:
-        with unfinished.open("wb") as file:
-            write_run(run, file)
-        unfinished.replace(path)
-    except OSError as error:
-        raise InputError(f"Cannot write {quoted(path)}: {error.strerror}. Choose another place.") from None
-    finally:
-        unfinished.unlink(missing_ok=True)
+    with replacing(path) as file:
+        write_run(run, file)
 
 
 def open_run(path: str | PathLike[str]) -> Trained:

@@ -9,9 +9,9 @@ from hypothesis import strategies as st
 from openpyxl import Workbook
 
 from errorscape import InputError
-from errorscape.networks import table_file
-from errorscape.networks.table import read_table
-from errorscape.networks.table_examples import examples_from
+from errorscape.networks.tables import file as table_file
+from errorscape.networks.tables.examples import examples_from
+from errorscape.networks.tables.table import read_table
 from errorscape.scaling import scale_of
 
 NAMES = ["area", "price", "town"]

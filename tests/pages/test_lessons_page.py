@@ -8,9 +8,9 @@ from playwright.sync_api import expect
 
 from benchmarks.harness import ERRORSCAPE, PHONE, serving
 from errorscape.experiments.fitting.costs import measure_costs
+from errorscape.experiments.teaching.special_pictures import COSTS
 from errorscape.server.lessons import list_lessons, open_lesson
 from errorscape.server.small_networks import PAGE_ROOM
-from errorscape.views.mount import STATIC
 
 BUILT_IN = list_lessons({})["lessons"]
 BOWL, VIEWS = len(BUILT_IN) + 1, len(BUILT_IN) + 2
@@ -239,7 +239,7 @@ def test_a_step_fits_a_projector_and_a_phones_width(lessons):
 
 
 def test_the_recorded_costs_are_of_the_methods_and_sizes_that_the_page_measures():
-    record = json.loads((STATIC / "lessons" / "costs.json").read_text("utf-8"))
+    record = json.loads(COSTS.read_bytes())
     plan = next(measure_costs(record["goal"], PAGE_ROOM))
     del plan["cells"]
     assert {key: record[key] for key in plan} == plan, "python -m benchmarks.costs"

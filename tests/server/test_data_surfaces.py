@@ -8,7 +8,7 @@ import pytest
 
 from errorscape import basin_map, race
 from errorscape.cli import main
-from errorscape.networks.table import read_table
+from errorscape.networks.tables.table import read_table
 from errorscape.server import uploads
 
 MINE, THEIRS = "m" * 16, "t" * 16

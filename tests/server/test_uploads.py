@@ -5,7 +5,7 @@ import pytest
 from websockets.sync.client import connect
 
 from errorscape import InputError
-from errorscape.networks.table import read_table
+from errorscape.networks.tables.table import read_table
 from errorscape.server.slices import ABANDONED_AFTER, MAX_HELD_BYTES, Slices, Work
 from errorscape.server.uploads import TABLES_A_BROWSER, Uploads
 

@@ -45,9 +45,8 @@ function covered(results, href, onchange) {
 }
 
 /** @type {Builder} */
-export async function costsPicture({ root, signal }, onchange) {
-  // benchmarks/costs.py measures this.
-  const record = await (await fetch(new URL("costs.json", import.meta.url))).json();
+export async function costsPicture({ root, tell, signal }, onchange) {
+  const record = await new Socket(signal, tell).ask("recorded costs");
   const { legend, charts, show } = costsView(root, signal);
   show(record);
   const origin =

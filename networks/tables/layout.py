@@ -7,10 +7,10 @@ from typing import NamedTuple
 import numpy as np
 import pyarrow.compute as pc
 
-from ..errors import InputError, quoted
-from ..wording import counted
-from .table_file import Grid
-from .table_numbers import Readings, read_numbers
+from ...errors import InputError, quoted
+from ...wording import counted
+from .file import Grid
+from .numbers import Readings, read_numbers
 
 TOP_ROWS = 200  # the names are looked for among these
 _TOTAL = re.compile(r"(grand )?(totals?|sum|summe|mean|average):?", re.IGNORECASE)

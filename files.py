@@ -1,8 +1,11 @@
-"""Read the files that users hand over, which may be of any size and in any encoding."""
+"""Users' files: read one of any size and in any encoding, and write one whole or not at all."""
 
-from collections.abc import Sequence
+import os
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
 from os import PathLike
 from pathlib import Path
+from typing import IO
 
 from charset_normalizer import CharsetMatch, from_bytes
 
@@ -26,3 +29,20 @@ def decode(data: bytes, encodings: Sequence[str] = ENCODINGS) -> CharsetMatch | 
     readings = from_bytes(data, cp_isolation=list(encodings), threshold=1)
     best = max(readings, key=lambda reading: reading.encoding == "utf_8", default=None)
     return None if best is None or "\0" in str(best) else best
+
+
+@contextmanager
+def replacing(path: str | PathLike[str]) -> Iterator[IO[bytes]]:
+    """An interruption leaves the old file or the new one, never half of either."""
+    draft = Path(f"{path}.{os.getpid()}.part")
+    try:
+        try:
+            with draft.open("wb") as file:
+                yield file
+                file.flush()
+                os.fsync(file.fileno())
+            draft.replace(path)
+        finally:
+            draft.unlink(missing_ok=True)
+    except OSError as error:
+        raise InputError(f"Cannot write '{path}': {error.strerror}. Choose another place.") from None

@@ -4,13 +4,13 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from ..errors import InputError, quoted
-from ..wording import counted
-from .examples import Examples, Rows
+from ...errors import InputError, quoted
+from ...wording import counted
+from ..examples import Examples, Rows
+from .columns import Column
+from .file import MAX_CELLS, too_large
+from .layout import lines_text
 from .table import Table
-from .table_columns import Column
-from .table_file import MAX_CELLS, too_large
-from .table_layout import lines_text
 
 HELD_OUT_EVERY = 5
 MAX_CLASSES = 50

@@ -8,8 +8,8 @@ import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from ..errors import InputError, quoted
-from .table_numbers import Readings
+from ...errors import InputError, quoted
+from .numbers import Readings
 
 
 @dataclass(frozen=True)

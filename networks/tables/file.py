@@ -15,8 +15,8 @@ import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from ..errors import InputError, quoted
-from ..reading import decode
+from ...errors import InputError, quoted
+from ...files import decode
 
 MAX_BYTES = 64_000_000
 MAX_UNPACKED_BYTES = 160_000_000

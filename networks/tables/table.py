@@ -8,12 +8,12 @@ from typing import Any
 
 import numpy as np
 
-from ..errors import InputError, quoted, unknown
-from ..reading import read_up_to
-from .table_columns import Column, folded, read_column
-from .table_file import MAX_BYTES, read_grid
-from .table_layout import find_layout, lines_text
-from .table_numbers import Readings, read_numbers
+from ...errors import InputError, quoted, unknown
+from ...files import read_up_to
+from .columns import Column, folded, read_column
+from .file import MAX_BYTES, read_grid
+from .layout import find_layout, lines_text
+from .numbers import Readings, read_numbers
 
 LABELS_SHOWN = 12
 
