@@ -138,9 +138,9 @@ class Adjustable:
     def spelled(self) -> str:
         """The text that `split_spec` reads: every main setting, and the advanced ones that were changed."""
         parts = [
-            f"{key}={spell(value)}"
-            for key, value in self.values().items()
-            if not self.settings()[key].advanced or self.is_changed(key)
+            f"{key}={spell(setting.plain(getattr(self, key)))}"
+            for key, setting in self.settings().items()
+            if not setting.advanced or self.is_changed(key)
         ]
         return f"{self.name}:{','.join(parts)}" if parts else self.name
 

@@ -3,7 +3,7 @@
 from collections.abc import Iterable, Iterator, Mapping
 from contextlib import contextmanager
 from typing import Any
-from urllib.parse import parse_qs, quote, urlencode
+from urllib.parse import parse_qs, quote
 
 from ..errors import InputError, quoted, validated
 from .points import spell_points
@@ -47,8 +47,7 @@ def to_link(scene: Scene) -> str:
     fields += [("start", scene.first_point), *scene.stated_limits.items(), ("seed", scene.seed or None)]
     fields += [("optimizer", rule.spelled()) for rule in scene.rules]
     fields += scene.view.model_dump(exclude_defaults=True).items()
-    spelled = [(key, _spell(value)) for key, value in fields if value is not None]
-    return urlencode(spelled, safe=":,=;", quote_via=quote)
+    return "&".join(f"{key}={quote(_spell(value), ':,=;')}" for key, value in fields if value is not None)
 
 
 class Fields(dict[str, list[str]]):

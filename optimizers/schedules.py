@@ -76,13 +76,9 @@ class Scheduled(GradientRule):
         fell, rose = error <= trend.last_error, error > trend.last_error
         gain = trend.gain * jnp.where(fell, self.boost, jnp.where(rose, self.cut, 1))
         gain = jnp.where(self.follows("adaptive"), jnp.minimum(gain, 1e30), 1)
+        # Each factor is exactly 1 under the other schedules, which also makes it quick to work out.
         stage = self.stages * clock.step / clock.steps
-        shares = {
-            "step": self.decay ** jnp.floor(stage),
-            "exponential": self.decay**stage,
-            "cosine": (1 + jnp.cos(jnp.pi * clock.step / clock.steps)) / 2,
-        }
-        share = gain
-        for schedule, value in shares.items():
-            share = jnp.where(self.follows(schedule), value, share)
+        decays = jnp.where(self.follows("step"), jnp.floor(stage), self.follows("exponential") * stage)
+        angle = self.follows("cosine") * jnp.pi * clock.step / clock.steps
+        share = gain * self.decay**decays * (1 + jnp.cos(angle)) / 2
         return self.eta * share, Trend(gain, error)

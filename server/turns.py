@@ -10,15 +10,12 @@ Compilations have a queue of their own, and a request gives up its turn while it
 
 import asyncio
 import math
-import sys
 from bisect import insort
 from collections.abc import AsyncIterator, Iterator
-from contextlib import AbstractContextManager, asynccontextmanager, contextmanager, nullcontext, suppress
+from contextlib import AbstractContextManager, asynccontextmanager, contextmanager, nullcontext
 from threading import Event, Lock
 from time import perf_counter, sleep, thread_time
 from typing import NamedTuple
-
-import psutil
 
 from ..pace import Pace, paced
 from .address import asked_from_this_machine
@@ -28,7 +25,6 @@ SLIDER_SECONDS = 0.06
 TURN_SECONDS = 0.02
 LIGHT_LOAD = 0.15  # about the share of a core that one hand on a slider can take
 LONGEST_REST = 0.5  # seconds
-TRAINING_NICENESS = 10
 
 
 class NeedsATurn(BaseException):
@@ -163,17 +159,6 @@ class InTurns(Unhurried):
         seconds = perf_counter() - self._began
         self._earlier += seconds
         self._queue.leave(seconds)
-
-
-def put_training_last() -> None:
-    """XLA trains on a pool of threads, which would keep sliders and compilations waiting for a core.
-
-    Only Linux gives each thread a niceness.
-    """
-    for thread in psutil.Process().threads() if sys.platform == "linux" else []:
-        with suppress(psutil.Error):
-            if "Eigen" in (task := psutil.Process(thread.id)).name():
-                task.nice(TRAINING_NICENESS)
 
 
 @asynccontextmanager

@@ -14,7 +14,8 @@ from ..pace import paced
 from ..surfaces import SURFACES
 from . import assets, explorer, lessons, small_networks, training
 from .answering import seconds_since_a_request
-from .turns import Unhurried, put_training_last
+from .system import put_training_last
+from .turns import Unhurried
 
 LOADING_SECONDS = 1.5  # left to the browser that is opening the first page
 QUIET_SECONDS = 1.5

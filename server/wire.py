@@ -7,6 +7,7 @@ import numpy as np
 from pydantic_core import to_json
 
 ALIGNMENT = 8  # JavaScript's typed arrays must start at a multiple of their item size
+_NOT_IN_JAVASCRIPT = set(map(np.dtype, (np.int64, np.uint64, np.bool_)))
 
 
 @cache
@@ -15,22 +16,22 @@ def _name_of(dtype: np.dtype) -> str:
     return dtype.name
 
 
-def _padded(data: bytes, filler: bytes) -> bytes:
-    return data + filler * (-len(data) % ALIGNMENT)
-
-
 def encode(reply: dict[str, Any]) -> bytes:
     """Arrays arrive flat, as typed arrays. Outside them, a number that is not finite arrives as null."""
-    arrays = bytearray()
+    pieces: list[Any] = []
+    size = 0
 
     def refer(value: np.ndarray | np.generic) -> Any:
+        nonlocal size
         if value.ndim == 0:
             return value.item()
-        if value.dtype in (np.int64, np.uint64, np.bool_):
+        if value.dtype in _NOT_IN_JAVASCRIPT:
             value = value.astype(float)
-        reference = {"$array": _name_of(value.dtype), "offset": len(arrays), "length": value.size}
-        arrays.extend(_padded(value.tobytes(), b"\0"))
-        return reference
+        offset, padding = size, -value.nbytes % ALIGNMENT
+        pieces.extend((value.ravel(), bytes(padding)))
+        size += value.nbytes + padding
+        return {"$array": _name_of(value.dtype), "offset": offset, "length": value.size}
 
-    header = _padded(to_json(reply, inf_nan_mode="null", fallback=refer), b" ")
-    return len(header).to_bytes(ALIGNMENT, "little") + header + arrays
+    header = to_json(reply, inf_nan_mode="null", fallback=refer)
+    header += b" " * (-len(header) % ALIGNMENT)
+    return b"".join([len(header).to_bytes(ALIGNMENT, "little"), header, *pieces])

@@ -61,8 +61,9 @@ def vertical_axis(measure: str, surface: Surface, series: Sequence[np.ndarray]) 
     values = np.concatenate([*series, []])
     values = values[np.isfinite(values)]
     scale, lowest = survey(surface), _lowest(surface)
-    if measure == "error" and (lowest is None or (values < -1e-6 * scale.height).any()):
-        low, high = (values.min(), values.max()) if values.size else (scale.floor, scale.floor + scale.height)
+    low, high = float(values.min(initial=math.inf)), float(values.max(initial=-math.inf))
+    if measure == "error" and (lowest is None or low < -1e-6 * scale.height):
+        low, high = (low, high) if values.size else (scale.floor, scale.floor + scale.height)
         margin = 0.05 * (high - low or scale.height)
         return Axis("E − min E" if lowest else "E", (low - margin, high + margin))
     titles = {
@@ -71,7 +72,6 @@ def vertical_axis(measure: str, surface: Surface, series: Sequence[np.ndarray]) 
         "step": "|Δw|",
         "distance": "distance",
     }
-    positive = values[values > 0]
-    top = math.ceil(math.log10(positive.max() if positive.size else scale.height) + 0.05)
-    bottom = math.floor(math.log10(values.min())) if positive.size and values.min() > 0 else -math.inf
+    top = math.ceil(math.log10(high if high > 0 else scale.height) + 0.05)
+    bottom = math.floor(math.log10(low)) if 0 < low <= high else -math.inf
     return Axis(titles[measure], (10.0 ** max(min(bottom, top - 1), top - MOST_DECADES), 10.0**top), log=True)

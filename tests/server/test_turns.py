@@ -12,7 +12,7 @@ import pytest
 from errorscape import pace, race
 from errorscape.caching import Shelf, compiled_once
 from errorscape.context import bound
-from errorscape.server import answering, drawn_runs, turns, warming
+from errorscape.server import answering, drawn_runs, system, turns, warming
 from errorscape.server.address import asked_from_this_machine
 from errorscape.surfaces import typed
 
@@ -88,7 +88,7 @@ def test_a_server_puts_the_event_loop_before_training(server):
     def niceness(pid):
         return [os.getpriority(os.PRIO_PROCESS, thread.id) for thread in psutil.Process(pid).threads()]
 
-    wait_until(lambda: turns.TRAINING_NICENESS in niceness(server.process.pid))
+    wait_until(lambda: system.TRAINING_NICENESS in niceness(server.process.pid))
     assert os.getpriority(os.PRIO_PROCESS, server.process.pid) == os.nice(0)
 
 
