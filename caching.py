@@ -45,7 +45,7 @@ class Shelf:
         return thing
 
 
-LOADED = Shelf(megabytes=600)  # every compiled program that is ready to run
+LOADED = Shelf(megabytes=550)  # every compiled program that is ready to run
 
 
 def compiled_once(

@@ -19,7 +19,7 @@ from scipy.optimize import least_squares, minimize
 from errorscape import race
 from errorscape.commands.output import print_table
 from errorscape.compiling import in_float64
-from errorscape.experiments.problems import problem_on
+from errorscape.experiments.problems import problem_for
 from errorscape.optimizers import descend, parse_rule
 from errorscape.surfaces import Surface, find_surface
 
@@ -117,9 +117,10 @@ def report_speed() -> None:
     surface = find_surface("rosenbrock")()
     rows = []
     for name, method in PEERS.items():
+        rule = parse_rule(name)
         peer, *ours = median_seconds(
             partial(scipy_error, method, ROSENBROCK_BY_HAND, surface.start),
-            partial(descend, parse_rule(name), problem_on(surface), surface.start, STEPS),
+            partial(descend, rule, problem_for(rule, surface), surface.start, STEPS),
             partial(race, "rosenbrock", name, steps=STEPS),
         )
         cells = [

@@ -2,5 +2,9 @@
 
 import jax
 
-# Otherwise a slider's small job queues behind long training chunks. It counts only before JAX's first use.
+from .system import share_one_heap
+
+# Both choices count only before JAX starts its threads.
+share_one_heap()
+# Otherwise a slider's small job queues behind long training chunks.
 jax.config.update("jax_cpu_enable_async_dispatch", False)

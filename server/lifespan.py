@@ -9,10 +9,9 @@ from threading import Event, Thread
 from streamlit import net_util
 
 from . import training
-from .system import keep_returning_memory
 from .warming import warm_up
 
-SWITCH_SECONDS = 0.0001
+SWITCH_SECONDS = 0.0003
 ALLOCATIONS_A_COLLECTION = 10_000
 
 
@@ -31,7 +30,6 @@ async def lifespan(app: object) -> AsyncIterator[None]:
     sys.setswitchinterval(SWITCH_SECONDS)
     stop = Event()
     Thread(target=warm_up, args=(stop,), name="warm-up").start()
-    Thread(target=keep_returning_memory, args=(stop,), name="memory", daemon=True).start()
     yield
     stop.set()
     training.shut_down()

@@ -39,8 +39,6 @@ async def _converse(socket: WebSocket, seat: Seat) -> None:
     heartbeat = asyncio.create_task(_beat_while(is_answering, socket))
     try:
         while (message := await socket.receive())["type"] == "websocket.receive":
-            # Requests that were sent in a heap must not keep the event loop to themselves.
-            await asyncio.sleep(0)
             is_answering.set()
             reply = await _reply(message.get("text") or "", seat)
             is_answering.clear()

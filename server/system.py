@@ -4,12 +4,11 @@ import ctypes
 import platform
 import sys
 from contextlib import suppress
-from threading import Event
 
 import psutil
 
 TRAINING_NICENESS = 10
-TRIM_SECONDS = 15.0
+M_ARENA_MAX = -8  # from malloc.h
 
 
 def put_training_last() -> None:
@@ -20,8 +19,7 @@ def put_training_last() -> None:
                 task.nice(TRAINING_NICENESS)
 
 
-def keep_returning_memory(stop: Event) -> None:
-    """glibc holds on to what each thread has freed, which in a lecture comes to over 500 MB."""
+def share_one_heap() -> None:
+    """glibc gives threads heaps of their own, and in a lecture 800 MB come to lie unused in them."""
     if platform.libc_ver()[0] == "glibc":
-        while not stop.wait(TRIM_SECONDS):
-            ctypes.CDLL(None).malloc_trim(0)
+        ctypes.CDLL(None).mallopt(M_ARENA_MAX, 1)
