@@ -96,6 +96,21 @@ def test_the_explorer_shows_that_it_is_waiting_until_a_new_scene_arrives(server,
     expect(page).to_have_url(re.compile("surface=rosenbrock"))
     expect(page.locator(".waiting")).to_have_count(0)
     expect(page.locator(".pictures")).to_have_css("opacity", "1")
+    expect(page.locator(".column.left")).to_have_css("opacity", "1")
+
+
+def test_the_explorer_shows_no_empty_controls_before_its_first_picture(server, page):
+    held = []
+
+    def hold_drawings(socket):
+        upstream = socket.connect_to_server()
+        socket.on_message(lambda text: held.append(text) if '"ask":"draw"' in text else upstream.send(text))
+
+    page.route_web_socket(re.compile("/live"), hold_drawings)
+    page.goto(server.url)
+    expect(page.locator(".column.left")).to_have_css("opacity", "0", timeout=60_000)
+    expect(page.locator(".waiting")).to_have_text("Getting ready…")
+    assert held
 
 
 def start_endless_training(page, url):

@@ -42,9 +42,11 @@ export async function start(root, signal) {
     root.append(h("div", { class: `column ${name}` }, ...parts.map((part) => part.element)));
   }
   const keep = linkKeeper();
+  root.classList.add("blank");
   keepPainted(context, root, [
     ...Object.values(columns).flat(),
     { render: () => keep(session.picture.link) },
+    { render: () => root.classList.remove("blank") },
   ]);
 
   await session.redraw();
