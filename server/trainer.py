@@ -96,8 +96,9 @@ class Trainer:
     def _start_threads(self) -> None:
         if not self._threads:
             self._threads = [
+                # With two, one keeps the cores busy while the other waits for the interpreter.
                 Thread(target=self._train, args=(False,), name="brief steps", daemon=True),
-                Thread(target=self._train, args=(False,), name="brief steps", daemon=True),
+                Thread(target=self._train, args=(False,), name="more brief steps", daemon=True),
                 Thread(target=self._train, args=(True,), name="long steps", daemon=True),
                 Thread(target=self._keep_house, name="training queue", daemon=True),
             ]

@@ -1,5 +1,6 @@
 import time
-from threading import Event
+from collections import Counter
+from threading import Event, get_ident
 
 import pytest
 
@@ -153,20 +154,23 @@ def test_an_endless_run_cannot_keep_the_queue_waiting_for_ever(trainer, clock, m
 
 
 def test_browsers_get_equal_time_whatever_their_turns_take(trainer, monkeypatch):
-    advance, turns = Training.advance, []
+    advance, turns, clocks = Training.advance, [], Counter()
 
     def one_step(training, rule):
+        # A turn with seed 1 counts as four seconds, and one with seed 0 as one.
         turns.append(training.recipe.seed)
+        clocks[get_ident()] += 1 + 3 * training.recipe.seed
         advance(training, rule, at_most=1)
 
-    # A turn with seed 1 counts as four seconds, and one with seed 0 as one.
     monkeypatch.setattr(Training, "advance", one_step)
-    monkeypatch.setattr("errorscape.server.trainer.perf_counter", lambda: len(turns) + 3 * sum(turns))
-    trainer.start("a", ENDLESS)
+    monkeypatch.setattr("errorscape.server.trainer.perf_counter", lambda: clocks[get_ident()])
+    for browser in "abcd":
+        trainer.start(browser, ENDLESS)
     wait_until(lambda: len(turns) > 50)
-    trainer.race("b", [ENDLESS.model_copy(update={"seed": 1})] * 2)
-    wait_until(lambda: sum(turns) > 20)
-    assert sum(turns[turns.index(1) :][:50]) == pytest.approx(10, abs=1)
+    trainer.race("e", [ENDLESS.model_copy(update={"seed": 1})] * 2)
+    wait_until(lambda: sum(turns) > 40)
+    # For each of its turns, the four others have four each.
+    assert sum(turns[turns.index(1) :][: 17 * 20]) == pytest.approx(20, abs=4)
 
 
 def test_a_long_step_holds_up_neither_other_runs_nor_stop(trainer, monkeypatch):
