@@ -1,6 +1,7 @@
 """A hall asks for hundreds of programs, too many to keep ready. Packed, each is a hundredth of its size."""
 
 import zlib
+from pickle import PicklingError
 from typing import Any
 
 import jax
@@ -19,12 +20,17 @@ class Packed:
     """A program for the CPU. It stays ready while it is in use, and is unpacked again when needed."""
 
     def __init__(self, compiled: Compiled) -> None:
-        code, self._inputs, self._outputs = serialize(compiled)
-        self._code = zlib.compress(code, level=1)
-        LOADED.keep(self, compiled, LOADED_MEGABYTES)
+        self._never_packed = None
+        try:
+            code, self._inputs, self._outputs = serialize(compiled)
+        except (AttributeError, PicklingError):  # it calls back into Python, as `jax.debug.print` does
+            self._never_packed = compiled
+        else:
+            self._code = zlib.compress(code, level=1)
+            LOADED.keep(self, compiled, LOADED_MEGABYTES)
 
     def ready(self) -> Compiled:
-        compiled: Any = LOADED.find(self)
+        compiled: Any = self._never_packed or LOADED.find(self)
         return compiled or LOADED.keep(self, self._unpacked(), LOADED_MEGABYTES)
 
     def _unpacked(self) -> Compiled:
