@@ -109,7 +109,8 @@ def test_the_explorer_shows_no_empty_controls_before_its_first_picture(server, p
     page.route_web_socket(re.compile("/live"), hold_drawings)
     page.goto(server.url)
     expect(page.locator(".column.left")).to_have_css("opacity", "0", timeout=60_000)
-    expect(page.locator(".waiting")).to_have_text("Getting ready…")
+    page.wait_for_timeout(1000)  # the start and the drawing each have time to raise a sign
+    expect(page.locator(".waiting")).to_have_text(["Getting ready…"])
     assert held
 
 

@@ -5,6 +5,9 @@ import { h } from "./dom.js";
 // A shorter wait is over before a sign could be read.
 const UNNOTICED_MS = 400;
 
+/** Waits can overlap, and then share one sign. @type {WeakMap<HTMLElement, {sign: HTMLElement, count: number}>} */
+const waiting = new WeakMap();
+
 /**
  * @template T
  * @param {HTMLElement} root
@@ -12,12 +15,16 @@ const UNNOTICED_MS = 400;
  * @returns {Promise<T>}
  */
 export async function waitFor(root, work) {
-  const sign = h("p", { class: "waiting", role: "status" }, "Getting ready…");
-  const timer = setTimeout(() => root.append(sign), UNNOTICED_MS);
+  if (!waiting.has(root))
+    waiting.set(root, { sign: h("p", { class: "waiting", role: "status" }, "Getting ready…"), count: 0 });
+  const waits = waiting.get(root);
+  const timer = setTimeout(() => root.append(waits.sign), UNNOTICED_MS);
+  waits.count += 1;
   try {
     return await work;
   } finally {
     clearTimeout(timer);
-    sign.remove();
+    waits.count -= 1;
+    if (!waits.count) waits.sign.remove();
   }
 }
