@@ -3,7 +3,6 @@
 import os
 import platform
 import re
-from contextlib import suppress
 from pathlib import Path
 from typing import Annotated, Any, ClassVar, Self
 
@@ -59,8 +58,10 @@ class Record(BaseModel):
         raise InputError(f"{file} is damaged, or is not a {cls.noun}. Delete it, or choose another folder.")
 
     def write(self, file: Path) -> None:
-        with suppress(OSError):  # writing then says what is wrong
+        try:
             file.parent.mkdir(parents=True, exist_ok=True)
+        except OSError as error:
+            raise InputError(f"Cannot write {file}: {error.strerror}. Choose another folder.") from None
         with replacing(file) as stream:
             stream.write(self.model_dump_json().encode() + b"\n")
 
