@@ -31,7 +31,9 @@ _compressed: dict[Path, bytes] = {}
 
 
 def _compress(file: Path) -> bytes:
-    return _compressed.setdefault(file, gzip.compress(file.read_bytes(), compresslevel=6))
+    if file not in _compressed:
+        _compressed[file] = gzip.compress(file.read_bytes(), compresslevel=6)
+    return _compressed[file]
 
 
 def warm_up() -> None:

@@ -57,7 +57,7 @@ HANDLERS = {
     "lessons": Handler(lessons.list_lessons),
     "lesson": Handler(lessons.open_lesson),
     "check challenge": Handler(lessons.check_challenge, runs_races=True),
-    "recorded costs": Handler(lessons.recorded_costs),
+    "recorded costs": Handler(lessons.costs),
     "invite": Handler(invitation.invite),
     "read link": Handler(page_links.read_link),
     "read scene file": Handler(sharing.read_file),

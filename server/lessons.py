@@ -1,6 +1,5 @@
 """What the lessons page asks of the socket, and the shelf of lessons that it is answered from."""
 
-import json
 from collections.abc import Iterator
 from functools import cache, cached_property
 from pathlib import Path
@@ -12,7 +11,7 @@ from ..experiments.scene import Part, Scene
 from ..experiments.teaching.picture import Picture
 from ..experiments.teaching.race_picture import RacePicture
 from ..experiments.teaching.reader import lesson_files, read_outline, read_steps
-from ..experiments.teaching.special_pictures import COSTS, NetworkPicture
+from ..experiments.teaching.special_pictures import NetworkPicture, recorded_costs
 from ..experiments.teaching.step import Step
 from ..experiments.teaching.tiny_network import TinyNetwork
 from .explorer import open_scene, within_limits
@@ -150,8 +149,8 @@ def open_lesson(request: dict[str, Any]) -> dict[str, Any]:
     return {"number": number, "title": lesson.outline.title, "steps": lesson.shown}
 
 
-def recorded_costs(request: dict[str, Any]) -> dict[str, Any]:
-    return dict(json.loads(COSTS.read_bytes()))
+def costs(request: dict[str, Any]) -> dict[str, Any]:
+    return recorded_costs()
 
 
 def check_challenge(request: dict[str, Any]) -> dict[str, Any]:

@@ -65,9 +65,14 @@ _OF_A_CELL = {"memory": ("memory", 1e-6), "step-time": ("step_seconds", 1e3), "t
 
 
 @cache
+def recorded_costs() -> dict[str, Any]:
+    return dict(json.loads(COSTS.read_bytes()))
+
+
+@cache
 def _measured_costs() -> dict[str, dict[str, dict[str, Any]]]:
     """By method, and then by the number of weights."""
-    record = json.loads(COSTS.read_bytes())
+    record = recorded_costs()
     return {
         split_spec(method["spec"])[0]: {
             str(cell["weights"]): cell for cell in record["cells"] if cell["method"] == place

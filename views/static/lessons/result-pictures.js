@@ -45,8 +45,8 @@ function covered(results, href, onchange) {
 }
 
 /** @type {Builder} */
-export async function costsPicture({ root, tell, signal }, onchange) {
-  const record = await new Socket(signal, tell).ask("recorded costs");
+export async function costsPicture({ root, socket, signal }, onchange) {
+  const record = await socket.ask("recorded costs");
   const { legend, charts, show } = costsView(root, signal);
   show(record);
   const origin =
