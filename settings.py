@@ -2,7 +2,7 @@
 
 import dataclasses
 import math
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from functools import cache
 from inspect import cleandoc, get_annotations
@@ -151,7 +151,21 @@ AnAdjustable = TypeVar("AnAdjustable", bound=Adjustable)
 @dataclass_transform(frozen_default=True, kw_only_default=True)
 def adjustable(cls: type[AnAdjustable]) -> type[AnAdjustable]:
     """Make a frozen dataclass whose fields JAX traces, so that a new value never recompiles."""
-    return jax.tree_util.register_dataclass(dataclass(frozen=True, kw_only=True)(cls))
+    fields = dataclasses.fields(dataclass(frozen=True, kw_only=True)(cls))
+    static = [field.name for field in fields if field.metadata.get("static")]
+    traced = [field.name for field in fields if field.name not in static]
+
+    def take_apart(thing: AnAdjustable) -> tuple[list[Any], tuple[Any, ...]]:
+        values = vars(thing)
+        return [values[name] for name in traced], tuple(values[name] for name in static)
+
+    def put_together(fixed: tuple[Any, ...], numbers: Iterable[Any]) -> AnAdjustable:
+        return cls(**dict(zip(static + traced, [*fixed, *numbers], strict=True)))
+
+    # With `register_dataclass`, two classes with as many fields compare as equal in JAX 0.10,
+    # and `jit` now and then runs one's code for the other.
+    jax.tree_util.register_pytree_node(cls, take_apart, put_together)
+    return cls
 
 
 def entering(

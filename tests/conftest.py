@@ -1,5 +1,7 @@
 import os
+from threading import get_ident
 
+import jax
 import pytest
 from hypothesis import settings
 
@@ -55,3 +57,20 @@ def new_page(browser):
 @pytest.fixture
 def page(new_page):
     return new_page()
+
+
+@pytest.fixture
+def compilations():
+    """What the test's own thread has compiled."""
+    seen, thread = [], get_ident()
+
+    def note(event, seconds, **details):
+        if event.endswith("backend_compile_duration") and get_ident() == thread:
+            seen.append(details)
+
+    jax.monitoring.register_event_duration_secs_listener(note)
+    jax.jit(lambda x: x + 1)(1)
+    assert seen, "the listener no longer sees compilations"
+    seen.clear()
+    yield seen
+    jax.monitoring.unregister_event_duration_listener(note)

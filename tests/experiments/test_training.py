@@ -65,23 +65,15 @@ def test_a_seed_decides_the_result():
     np.testing.assert_array_equal(first.weights[0].w, again.weights[0].w)
 
 
-def test_new_settings_seeds_and_lengths_compile_nothing(caplog):
-    def compilations(work):
-        caplog.clear()
-        with jax.log_compiles():
-            work()
-        return sum("Compiling" in record.getMessage() for record in caplog.records)
-
-    def steer_and_finish():
-        training = Training(
-            Recipe(model="mlp:11", optimizer="momentum:eta=1,schedule=step", epochs=0.3, seed=4)
-        )
-        training.advance()
-        training.advance(training.rule.adjusted({"eta": 0.02, "gamma": 0}), at_most=3)
-        training.finish()
-
-    assert compilations(lambda: train("mlp:11", "momentum", steps=5)) > 0
-    assert compilations(steer_and_finish) == 0
+def test_new_settings_seeds_and_lengths_compile_nothing(compilations):
+    train("mlp:11", "momentum", steps=5)
+    assert compilations
+    compilations.clear()
+    training = Training(Recipe(model="mlp:11", optimizer="momentum:eta=1,schedule=step", epochs=0.3, seed=4))
+    training.advance()
+    training.advance(training.rule.adjusted({"eta": 0.02, "gamma": 0}), at_most=3)
+    training.finish()
+    assert not compilations
 
 
 def test_a_moved_setting_acts_from_the_marked_step_and_a_drag_makes_one_mark():

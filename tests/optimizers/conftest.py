@@ -1,5 +1,3 @@
-import jax
-import jax.numpy as jnp
 import pytest
 
 from errorscape import race
@@ -14,18 +12,3 @@ def run_on():
         return race(optimizers=optimizer, start=start, steps=steps, domain=domain, **typed)[0]
 
     return run
-
-
-@pytest.fixture
-def compilations():
-    seen = []
-
-    def note(event, seconds, **details):
-        if event.endswith("backend_compile_duration"):
-            seen.append(details)
-
-    jax.monitoring.register_event_duration_secs_listener(note)
-    jax.jit(lambda: jnp.zeros(1))()
-    assert seen, "the listener no longer sees compilations"
-    yield seen
-    jax.monitoring.unregister_event_duration_listener(note)

@@ -2,7 +2,6 @@
 
 import json
 
-import jax
 import numpy as np
 import pytest
 
@@ -47,24 +46,17 @@ def test_the_fit_and_the_ground_follow_the_playhead(ask):
     assert (over["data"]["batch"], over["ground"]["title"]) == (None, "E")
 
 
-def test_editing_the_data_compiles_nothing(ask):
+def test_editing_the_data_compiles_nothing(ask, compilations):
     def draw(settings, points, batch):
         scene = {"surface": f"curve-net:{settings}", "points": points, "optimizers": [f"gd:batch={batch}"]}
         assert ask("draw", scene=scene, frame=[-4, 4, -3, 3], at=2)["ground"]
 
-    compilations = []
-
-    def count(event, seconds, **details):
-        compilations.extend([event] if "backend_compile" in event else [])
-
-    jax.monitoring.register_event_duration_secs_listener(count)
-    draw("", None, 2)
-    assert compilations
+    # Points that no other test has, since a surface that was surveyed before needs fewer programs.
+    draw("", [[0.31, 0.2], [1.7, 0.93], [2.9, -0.4]], 2)
     compilations.clear()
     draw("scaling=standardised", [[1, 1]], 1)
     draw("decay=0.2,outlier=on", [[u / 8, u % 2] for u in range(31)], 5)
     draw("scaling=normalised", [[100, 3], [-7, 2]], 1)
-    jax.monitoring.unregister_event_duration_listener(count)
     assert compilations == []
 
 

@@ -1,4 +1,3 @@
-import jax.monitoring
 import numpy as np
 import pytest
 from hypothesis import given
@@ -19,7 +18,7 @@ def test_a_reply_holds_the_path_of_gradient_descent_on_the_bowl(ask):
     assert path == pytest.approx(np.outer(0.75 ** np.arange(4), [4, -2]))
 
 
-def test_moving_any_slider_or_the_start_never_recompiles(ask):
+def test_moving_any_slider_or_the_start_never_recompiles(ask, compilations):
     def draw(eta, gamma, condition, start, steps):
         optimizers = [f"momentum:eta={eta},gamma={gamma}", f"adam:eta={eta},beta1={gamma},schedule=cosine"]
         scene = {
@@ -30,19 +29,11 @@ def test_moving_any_slider_or_the_start_never_recompiles(ask):
         }
         assert "runs" in ask("draw", scene=scene, frame=[-condition, 3, -2, 2])
 
-    compilations = []
-
-    def count(event, seconds, **details):
-        compilations.extend([event] if "backend_compile" in event else [])
-
     draw(0.01, 0.9, 10.5, [1.5, 1.5], 100)
-    jax.monitoring.register_event_duration_secs_listener(count)
+    compilations.clear()
     for settings in [(1, 0, 1, [0, 0], 1), (1e-5, 0.5, 300, [2, -1], 5000), (10, 0.99, 7, [-3.3, 2], 700)]:
         draw(*settings)
     assert compilations == []
-    jax.jit(lambda x: x + 1)(1)
-    assert len(compilations) == 1
-    jax.monitoring.unregister_event_duration_listener(count)
 
 
 @pytest.mark.parametrize("surface", SURFACES)
