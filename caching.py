@@ -14,7 +14,7 @@ from .pace import compiling
 Arguments = ParamSpec("Arguments")
 Result = TypeVar("Result")
 
-__all__ = ["LOADED", "Shelf", "cached_property", "compiled_once"]
+__all__ = ["LOADED", "LOADED_FOR_TRAINING", "Shelf", "cached_property", "compiled_once"]
 
 if TYPE_CHECKING:
     from functools import cached_property
@@ -45,7 +45,8 @@ class Shelf:
         return thing
 
 
-LOADED = Shelf(megabytes=550)  # every compiled program that is ready to run
+# Compiled programs that are ready to run. A hall's sliders would push training's out between two runs.
+LOADED, LOADED_FOR_TRAINING = Shelf(megabytes=450), Shelf(megabytes=100)
 
 
 def compiled_once(

@@ -25,12 +25,13 @@ class Visit(BaseModel):
 
 
 def finished(token: str) -> dict[Job, Trained]:
+    """Without their weights."""
     return {job: job.latest for job in trainer.jobs(token) if isinstance(job.latest, Trained)}
 
 
 def finished_run(token: str, run_id: str) -> Trained:
-    for job, run in finished(token).items():
-        if job.id == run_id:
+    for job in trainer.jobs(token):
+        if job.id == run_id and isinstance(run := job.whole(), Trained):
             return run
     raise InputError("The server no longer has this run. Train it again, or open its saved file.")
 
@@ -47,10 +48,11 @@ def visit(request: dict[str, Any]) -> dict[str, Any]:
     if asked.train:
         _train_first_runs(asked.token)
     running = [job.latest for job in trainer.jobs(asked.token) if job.state == "running"]
-    usable = {job: run for job, run in finished(asked.token).items() if run.weights}
+    usable = {job: run for job, run in finished(asked.token).items() if run.test}
     return {
         "runs": [_describe(job, usable) for job in usable],
         "training": mean(run.steps / run.recipe.total_steps for run in running) if running else None,
+        "place_in_queue": trainer.place_in_queue(asked.token),
     }
 
 

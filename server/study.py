@@ -64,7 +64,9 @@ class Rerun:
             self._row_begun = False
             raise InputError("This row failed on the server. Its log has the details. Resume to try again.")
         if job and isinstance(latest := job.latest, Trained):
-            self.study.runs.append(self.tasks[len(self.study.runs)].result(latest))
+            # A row that had to make way for the queue is no result, and begins again.
+            if latest.status != "stopped":
+                self.study.runs.append(self.tasks[len(self.study.runs)].result(latest))
             job, self._row_begun = None, False
         if not (job or self._paused or self._finished):
             job = trainer.start(self._seat, self.tasks[len(self.study.runs)].recipe)

@@ -7,9 +7,11 @@ from collections.abc import Callable, Sequence
 from threading import Condition, Thread, current_thread
 from time import monotonic, perf_counter
 
+from ..errors import InputError
 from ..experiments.training.recipe import Recipe
 from ..experiments.training.run import CHUNK_SECONDS, Trained
 from ..pace import paced
+from .stored_run import StoredRun
 from .training_job import Job
 from .training_room import Desk, Room
 from .turns import Unhurried
@@ -48,9 +50,13 @@ class Trainer:
 
     def adopt(self, token: str, trained: Trained) -> Job:
         """Keep a run that was finished elsewhere."""
+        try:
+            stored = StoredRun(trained)
+        except OSError:
+            raise InputError("The server has no space on its disk for this run. Open it in Python.") from None
         with self._changed:
             self._start_threads()
-            return self._room.adopt(token, trained)
+            return self._room.desk_of(token).add([stored])[0]
 
     def jobs(self, token: str) -> list[Job]:
         """The token's runs, the oldest first. Asking shows that someone is still watching."""
@@ -124,10 +130,11 @@ class Trainer:
             with self._changed:
                 self._room.tidy()
                 self._admit()
-                late = [job for desk in self._room.overstayers for job in desk.race]
-                self._rest()
+                late = desk.race if (desk := self._room.overstayer) else []
             for job in late:
-                job.stop()
+                job.stop("The server needed its room")
+            with self._changed:
+                self._rest()
 
     def _train(self, long_steps: bool) -> None:
         while current_thread() in self._threads:

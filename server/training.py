@@ -161,7 +161,7 @@ def try_eta(request: dict[str, Any]) -> dict[str, Any]:
 
 def _layers(asked: Request) -> dict[str, Any]:
     """A run's layers at its first weights and at its latest."""
-    run = next((job.latest for job in trainer.jobs(asked.token) if job.id == asked.run), None)
+    run = next((job.whole() for job in trainer.jobs(asked.token) if job.id == asked.run), None)
     if not run:
         raise InputError("The server no longer has this run. Press Start for a new one.")
     if not run.snapshots:

@@ -3,7 +3,8 @@
 import logging
 import secrets
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
+from dataclasses import replace
 from threading import Lock
 
 from ..errors import InputError
@@ -12,6 +13,7 @@ from ..experiments.training.path import MAX_SNAPSHOTS
 from ..experiments.training.recipe import Recipe
 from ..experiments.training.run import Progress, Trained, Training
 from ..networks import load_digits
+from .stored_run import StoredRun
 
 RECORD_BYTES = 1_000_000  # a run's curves and test answers
 CHUNK_WAIT = 0.5  # seconds. A step on the whole set can take longer, and then ends in its own time.
@@ -27,26 +29,24 @@ def load_images() -> None:
         load_digits("training")
 
 
-def bytes_kept(recipe: Recipe) -> int:
-    """By a finished run: its snapshots and its last weights."""
-    return RECORD_BYTES + (MAX_SNAPSHOTS + 1) * BYTES_A_NUMBER * recipe.network.weight_count
-
-
 def bytes_in_training(recipe: Recipe) -> int:
     weights = recipe.network.weight_count
-    return bytes_kept(recipe) + sum(working_bytes(phase.rule.name, weights) for phase in recipe.phases)
+    snapshots = (MAX_SNAPSHOTS + 1) * BYTES_A_NUMBER * weights
+    return RECORD_BYTES + snapshots + sum(working_bytes(phase.rule.name, weights) for phase in recipe.phases)
 
 
 class Job:
     """It holds no network until `prepare`, so a run in the queue costs nothing."""
 
-    def __init__(self, run: Recipe | Trained, place: int, race: str) -> None:
+    def __init__(self, run: Recipe | StoredRun, place: int, race: str) -> None:
         self.id = secrets.token_hex(6)
         self.place = place  # among its browser's runs, which gives it a colour and a shape
         self.race = race  # the same for runs that started together
-        self.latest: Progress = run if isinstance(run, Trained) else Progress.not_begun(run)
+        self.stored = run if isinstance(run, StoredRun) else None
+        # Once the run has ended, only `whole` has its weights.
+        self.latest = run.summary if isinstance(run, StoredRun) else Progress.not_begun(run)
         self.rules = [phase.rule for phase in self.latest.recipe.phases]  # as steered
-        self.live = not isinstance(run, Trained)
+        self.live = not self.stored
         self.paused = False
         self._training: Training | None = None
         self._in_chunk, self._recording = Lock(), Lock()
@@ -66,17 +66,17 @@ class Job:
         return "finished" if isinstance(self.latest, Trained) else "failed"
 
     @property
-    def size(self) -> int:
-        return (bytes_in_training if self.live else bytes_kept)(self.latest.recipe)
-
-    @property
     def has_begun(self) -> bool:
-        return bool(self.latest.snapshots)
+        return bool(self.latest.snapshots) or not self.live
 
     @property
     def takes_long_steps(self) -> bool:
         recipe = self.latest.recipe
         return recipe.batch > BRIEF_BATCH or recipe.batch * recipe.network.weight_count > BRIEF_PRODUCTS
+
+    def whole(self) -> Progress:
+        latest = self.latest  # read first, since the run may end at any moment
+        return self.stored.whole() if self.stored else latest
 
     def prepare(self) -> None:
         """Compile, and draw the first weights."""
@@ -107,12 +107,13 @@ class Job:
     def resume(self) -> None:
         self.paused = False
 
-    def stop(self) -> None:
+    def stop(self, reason: str = "") -> None:
         """A long step that is under way is not waited for, and does not count."""
         self.paused = True
         with self._between_chunks() as is_still:
             if training := self._training:
-                self._record(training.finish() if is_still else training.finish_at(self.latest), None)
+                run = training.finish() if is_still else training.finish_at(self.latest)
+                self._record(replace(run, message=f"{run.message}. {reason}") if reason else run, None)
 
     @contextmanager
     def _between_chunks(self) -> Iterator[bool]:
@@ -139,5 +140,11 @@ class Job:
 
     def _record(self, latest: Progress, training: Training | None) -> None:
         with self._recording:
-            if self.live:
-                self.latest, self._training, self.live = latest, training, training is not None
+            if not self.live:
+                return
+            if not training:
+                # With the disk full, the run stays in memory, where the room counts it.
+                with suppress(OSError):
+                    self.stored = StoredRun(latest)
+                    latest = self.stored.summary
+            self.latest, self._training, self.live = latest, training, training is not None

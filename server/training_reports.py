@@ -44,7 +44,7 @@ def racer_of(phases: tuple[Phase, ...], rules: list[Rule]) -> list[dict[str, Any
 
 def report(job: Job, place_in_queue: int | None = None) -> dict[str, Any]:
     # The state is read first: once it says finished, `latest` holds the results.
-    state, run = job.state, job.latest
+    state, run = job.state, job.whole()
     recipe = run.recipe
     said = {
         "id": job.id,

@@ -3,22 +3,25 @@
 import secrets
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
+from math import inf
 
 from ..errors import InputError
 from ..experiments.training.recipe import Recipe
-from ..experiments.training.run import Trained
 from ..wording import bytes_text
-from .training_job import Job, bytes_in_training, bytes_kept
+from .stored_run import StoredRun
+from .training_job import Job, bytes_in_training
 
-MAX_BROWSERS = 32
+MAX_BROWSERS = 32  # that train at once
+MAX_BYTES_IN_TRAINING = 600_000_000
 MAX_QUEUED = 300
 MAX_RUNS = 8  # of one browser: each has its own colour and shape
-MAX_BYTES_HELD = 600_000_000  # over all the runs
+MAX_RUNS_KEPT = 400  # of all browsers, once they have ended
+MAX_BYTES_ON_DISK = 4_000_000_000
+MAX_DESKS = MAX_BROWSERS + MAX_QUEUED + MAX_RUNS_KEPT
 REST_AFTER = 15.0  # seconds unwatched. The runs carry on when their page comes back.
-FORGET_AFTER = 3600.0
-LONGEST_STAY = 1200.0  # seconds that a race may keep its room while others queue
-
-FULL = "The server is full of runs. Try again in a minute, or with a smaller network."
+LONGEST_REST = 3600.0
+LONGEST_REST_IN_DEMAND, LONGEST_STAY_IN_DEMAND = 60.0, 1200.0  # while others queue
+FORGET_AFTER = 86_400.0
 
 
 @dataclass(eq=False)
@@ -37,8 +40,12 @@ class Desk:
         return [job for job in self.jobs if job.live]
 
     @property
-    def held(self) -> list[Job]:
-        return [job for job in self.jobs if not (job.live and self.is_queued)]
+    def ended(self) -> list[Job]:
+        return [job for job in self.jobs if not job.live]
+
+    @property
+    def has_work(self) -> bool:
+        return any(job.has_begun for job in self.jobs)
 
     @property
     def next_racer(self) -> Job | None:
@@ -48,9 +55,9 @@ class Desk:
         running = [job for job in race if not job.paused] if all(job.has_begun for job in race) else []
         return min(running, key=lambda job: job.latest.train_seconds, default=None)
 
-    def add(self, runs: Sequence[Recipe | Trained]) -> list[Job]:
+    def add(self, runs: Sequence[Recipe | StoredRun]) -> list[Job]:
         """The oldest finished runs make way, if there would be too many."""
-        finished = [job for job in self.jobs if not job.live]
+        finished = self.ended
         if (excess := len(self.jobs) + len(runs) - MAX_RUNS) > len(finished):
             raise InputError(f"A browser keeps {MAX_RUNS} runs, and all are under way. Stop them first.")
         kept = [job for job in self.jobs if job not in finished[: max(excess, 0)]]
@@ -71,7 +78,7 @@ class Room:
         return desk
 
     def is_watched(self, desk: Desk) -> bool:
-        return self._clock() - desk.last_seen <= REST_AFTER
+        return self._absence(desk) <= REST_AFTER
 
     @property
     def queue(self) -> list[Desk]:
@@ -80,17 +87,18 @@ class Room:
         return sorted(filter(self.is_watched, waiting), key=lambda desk: desk.since)
 
     @property
-    def overstayers(self) -> list[Desk]:
-        """The one race, if any, that must now make way for the queue."""
-        racing = [desk for desk in self.desks.values() if desk.race and not desk.is_queued]
-        late = [desk for desk in racing if self._clock() - desk.since > LONGEST_STAY]
-        return sorted(late, key=lambda desk: desk.since)[:1] if self.queue else []
+    def overstayer(self) -> Desk | None:
+        """The race, if any, that must now be stopped and scored."""
+        rest, stay = (LONGEST_REST_IN_DEMAND, LONGEST_STAY_IN_DEMAND) if self.queue else (LONGEST_REST, inf)
+        absent = [desk for desk in self._racing if self._absence(desk) > rest]
+        late = [desk for desk in self._racing if self._clock() - desk.since > stay]
+        return min(absent or late, key=lambda desk: desk.since, default=None)
 
     def enqueue(self, token: str, recipes: Sequence[Recipe], keep: bool) -> Desk:
         """In place of the browser's race, and unless `keep`, of its finished runs too."""
         require_room(recipes)
         if len(self.queue) >= MAX_QUEUED:
-            raise InputError(FULL)
+            raise InputError("The queue for training is full. Try again in a few minutes.")
         desk = self.desk_of(token)
         desk.jobs = [job for job in desk.jobs if keep and not job.live]
         desk.add(recipes)
@@ -103,52 +111,49 @@ class Room:
         """Give room to the front of the queue, for as long as there is any."""
         admitted = []
         for desk in self.queue:
-            if not self._make_room(desk, sum(job.size for job in desk.race)):
+            racing = [desk, *self._racing]
+            needed = sum(bytes_in_training(job.latest.recipe) for other in racing for job in other.race)
+            if len(racing) > MAX_BROWSERS or needed > MAX_BYTES_IN_TRAINING:
                 break
             desk.is_queued, desk.since = False, self._clock()
             admitted.append(desk)
         return admitted
 
-    def adopt(self, token: str, trained: Trained) -> Job:
-        desk = self.desk_of(token)
-        if not self._make_room(desk, bytes_kept(trained.recipe)):
-            raise InputError(FULL)
-        return desk.add([trained])[0]
-
     def tidy(self) -> None:
-        """Forget the browsers that have been away for long, or of which there are too many."""
-        latest = sorted(self.desks.items(), key=lambda item: -item[1].last_seen)
-        for place, (token, desk) in enumerate(latest):
-            if place >= MAX_BROWSERS + 2 * MAX_QUEUED or self._clock() - desk.last_seen > FORGET_AFTER:
+        """Forget the browsers that have been away for long, and the runs for which there is no space."""
+        desks = sorted(
+            self.desks.items(), key=lambda item: (item[1].has_work, item[1].last_seen), reverse=True
+        )
+        for place, (token, desk) in enumerate(desks):
+            if place >= MAX_DESKS or self._absence(desk) > FORGET_AFTER:
                 del self.desks[token]
+        while self._is_overfull:
+            # Nobody loses their only run while someone else has two.
+            desk = max(self.desks.values(), key=lambda desk: (len(desk.ended), -desk.last_seen))
+            desk.jobs.remove(desk.ended[0])
 
-    def _make_room(self, desk: Desk, needed: int) -> bool:
-        """Unwatched browsers make way, and then the desk's oldest finished runs. A failure drops nothing."""
-        others = [other for other in self.desks.values() if other is not desk and other.held]
-        spare = sorted((o for o in others if not self.is_watched(o)), key=lambda other: other.last_seen)
-        own, gone = desk.held, list[Desk]()
-        while True:
-            held = sum(job.size for jobs in [own, *(other.held for other in others)] for job in jobs)
-            if len(others) < MAX_BROWSERS and held + needed <= MAX_BYTES_HELD:
-                break
-            if spare:
-                gone.append(spare.pop(0))
-                others.remove(gone[-1])
-            elif oldest := next((job for job in own if not job.live), None):
-                own.remove(oldest)
-            else:
-                return False
-        self.desks = {token: other for token, other in self.desks.items() if other not in gone}
-        desk.jobs = [job for job in desk.jobs if job.live or job in own]
-        return True
+    @property
+    def _is_overfull(self) -> bool:
+        ended = [job for desk in self.desks.values() for job in desk.ended]
+        on_disk = sum(job.stored.size for job in ended if job.stored)
+        in_memory = sum(bytes_in_training(job.latest.recipe) for job in ended if not job.stored)
+        return len(ended) > MAX_RUNS_KEPT or on_disk > MAX_BYTES_ON_DISK or in_memory > MAX_BYTES_IN_TRAINING
+
+    @property
+    def _racing(self) -> list[Desk]:
+        return [desk for desk in self.desks.values() if desk.race and not desk.is_queued]
+
+    def _absence(self, desk: Desk) -> float:
+        return self._clock() - desk.last_seen
 
 
 def require_room(recipes: Sequence[Recipe]) -> None:
     """Refuse a race that even an empty server could not hold."""
     if len(recipes) > MAX_RUNS:
         raise InputError(f"A race has at most {MAX_RUNS} optimizers. Remove some.")
-    if (needed := sum(map(bytes_in_training, recipes))) > MAX_BYTES_HELD:
+    if (needed := sum(map(bytes_in_training, recipes))) > MAX_BYTES_IN_TRAINING:
+        limit = bytes_text(MAX_BYTES_IN_TRAINING)
         raise InputError(
-            f"This would take {bytes_text(needed)}, and the page's limit is {bytes_text(MAX_BYTES_HELD)}. "
+            f"This would take {bytes_text(needed)}, and the page's limit is {limit}. "
             "Choose fewer optimizers or narrower layers, or use the command line."
         )

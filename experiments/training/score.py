@@ -7,7 +7,7 @@ import jax
 import numpy as np
 from jax import Array
 
-from ...caching import compiled_once
+from ...caching import LOADED_FOR_TRAINING, compiled_once
 from ...networks import CLASSES, PIXELS, Digits, Network, Weights, to_inputs
 
 PIECE = 1000  # images at a time, which bounds memory. It divides the validation and test sets.
@@ -53,7 +53,7 @@ class Answers:
         return wrong[np.argsort(self.log_probabilities[wrong, self.labels[wrong]], kind="stable")[:count]]
 
 
-@compiled_once(megabytes=2)
+@compiled_once(megabytes=2, shelf=LOADED_FOR_TRAINING)
 def compile_examiner(network: Network) -> Callable[[Weights, Digits], Answers]:
     def log_probabilities(weights: Weights, images: Array) -> Array:
         return jax.nn.log_softmax(network.scores(weights, to_inputs(images)))

@@ -9,7 +9,7 @@ import jax.numpy as jnp
 from jax import Array
 from jax.flatten_util import ravel_pytree
 
-from ...caching import compiled_once
+from ...caching import LOADED_FOR_TRAINING, compiled_once
 from ...networks import Digits, Network, Weights
 from ...optimizers import RULES, Point, Problem, Rule
 from ...optimizers.rule import Clock
@@ -68,7 +68,7 @@ class SearchProgram(NamedTuple):
     search: Callable[[Rule, SearchState, Digits], tuple[SearchState, SearchReport]]
 
 
-@compiled_once(megabytes=10)
+@compiled_once(megabytes=10, shelf=LOADED_FOR_TRAINING)
 def compile_searches(network: Network, rule_name: str, images: int) -> SearchProgram:
     rule, digits = RULES[rule_name](), digits_shapes(images)
     begin = jax.jit(partial(first_search_state, network)).lower(rule, network.weight_shapes, digits)

@@ -11,7 +11,7 @@ import jax.numpy as jnp
 import numpy as np
 from jax import Array, lax
 
-from ...caching import compiled_once
+from ...caching import LOADED_FOR_TRAINING, compiled_once
 from ...networks import TRAINING_IMAGES, Digits, Network, Weights
 from ...optimizers import RULES, PerWeightRule
 from ...optimizers.per_weight import Move
@@ -97,7 +97,7 @@ class Program(NamedTuple):
     take_steps: Callable[[PerWeightRule, State, Digits, np.ndarray, int], tuple[State, Array]]
 
 
-@compiled_once(megabytes=6)
+@compiled_once(megabytes=6, shelf=LOADED_FOR_TRAINING)
 def compile_program(network: Network, rule_name: str, batch: int, images: int = TRAINING_IMAGES) -> Program:
     rule = RULES[rule_name]()
     shapes = network.weight_shapes

@@ -6,10 +6,11 @@ from itertools import cycle
 import jax
 import numpy as np
 import pytest
+from cachetools import LRUCache
 from hypothesis import given
 from hypothesis import strategies as st
 
-from errorscape import InputError, train
+from errorscape import InputError, caching, train
 from errorscape.experiments.training import run as training_run
 from errorscape.experiments.training.batches import Batches
 from errorscape.experiments.training.curve import Curve, smoothed
@@ -73,6 +74,14 @@ def test_new_settings_seeds_and_lengths_compile_nothing(compilations):
     training.advance()
     training.advance(training.rule.adjusted({"eta": 0.02, "gamma": 0}), at_most=3)
     training.finish()
+    assert not compilations
+
+
+def test_a_lecture_of_races_does_not_push_training_programs_out(compilations, monkeypatch):
+    train(steps=5, **SMALL)
+    monkeypatch.setattr(caching.LOADED, "_things", LRUCache(1))
+    compilations.clear()
+    train(steps=5, **SMALL)
     assert not compilations
 
 

@@ -4,6 +4,7 @@ import pytest
 
 from errorscape.server import study
 from errorscape.server.training import trainer
+from errorscape.server.training_job import Job
 
 MINE, YOURS = "my browser's token", "your browser's token"
 
@@ -38,12 +39,20 @@ def test_a_rerun_belongs_to_one_browser_and_goes_on_only_while_it_is_watched(rer
     assert (paused["state"], paused["done"]) == ("paused", 1)
     assert [bool(row["cells"][2]) for row in paused["rows"][:2]] == [True, False]
 
-    # The trainer forgets its runs, as it does after an hour. The finished row stays.
+    # The trainer forgets its runs, as it does after a day. The finished row stays.
     rerun(action="resume")
     trainer.shut_down()
     later = wait_until(lambda: (report := rerun())["done"] >= 3 and report)
     assert later["rows"][0]["cells"] == paused["rows"][0]["cells"]
     assert [row["batch"] for row in later["rows"] if row["cells"][2]][:3] == [1, 32, 64]
+
+
+def test_a_row_that_the_server_cut_short_is_run_again(rerun):
+    rerun(action="start", steps=60_000)
+    cut_short = trainer.visit(f"{MINE} study", Job.stop)
+    assert cut_short.latest.status == "stopped"
+    assert rerun()["done"] == 0
+    assert trainer.visit(f"{MINE} study") not in (cut_short, None)
 
 
 def test_the_least_recently_watched_rerun_makes_way(rerun, monkeypatch):

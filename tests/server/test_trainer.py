@@ -1,17 +1,27 @@
+import errno
 import time
 from collections import Counter
 from threading import Event, get_ident
 
+import jax
+import numpy as np
 import pytest
 
-from errorscape import train
+from errorscape import InputError, train
 from errorscape.experiments.training.recipe import Recipe
 from errorscape.experiments.training.run import Training
 from errorscape.experiments.training.steppers import SearchStepper
-from errorscape.server import training_room
+from errorscape.server import stored_run, training_room
 from errorscape.server.trainer import Job, Trainer
 from errorscape.server.training_job import bytes_in_training
-from errorscape.server.training_room import FORGET_AFTER, LONGEST_STAY, MAX_RUNS, REST_AFTER
+from errorscape.server.training_room import (
+    FORGET_AFTER,
+    LONGEST_REST,
+    LONGEST_REST_IN_DEMAND,
+    LONGEST_STAY_IN_DEMAND,
+    MAX_RUNS,
+    REST_AFTER,
+)
 
 SMALL = {"model": "mlp:32", "batch": 250}
 SHORT, ENDLESS = Recipe(steps=200, **SMALL), Recipe(steps=10_000_000, **SMALL)
@@ -114,7 +124,9 @@ def test_a_run_is_forgotten_in_the_end(trainer, clock):
     assert trainer.visit("a") is None
 
 
-@pytest.mark.parametrize("limit", [("MAX_BROWSERS", 2), ("MAX_BYTES_HELD", 2 * bytes_in_training(SHORT))])
+@pytest.mark.parametrize(
+    "limit", [("MAX_BROWSERS", 2), ("MAX_BYTES_IN_TRAINING", 2 * bytes_in_training(SHORT))]
+)
 def test_a_full_server_queues_runs_in_order(trainer, monkeypatch, limit):
     monkeypatch.setattr(training_room, *limit)
     jobs = {token: trainer.start(token, ENDLESS) for token in "abbcd"}
@@ -129,28 +141,79 @@ def test_a_full_server_queues_runs_in_order(trainer, monkeypatch, limit):
     assert [trainer.place_in_queue(token) for token in "cde"] == [None, 1, 2]
 
 
-def test_unwatched_runs_make_way_for_the_queue(trainer, clock, monkeypatch):
-    monkeypatch.setattr(training_room, "MAX_BROWSERS", 2)
-    for token in "ab":
-        trainer.start(token, ENDLESS)
-    clock.now += REST_AFTER + 1
-    trainer.visit("a")
-    assert trainer.start("c", SHORT).has_begun
-    assert [token for token in "abc" if trainer.visit(token)] == ["a", "c"]
+def test_a_sleeping_phone_keeps_its_room_for_a_while_and_then_its_run(trainer, clock, monkeypatch):
+    monkeypatch.setattr(training_room, "MAX_BROWSERS", 1)
+    asleep = trainer.start("a", ENDLESS)
+    wait_until(lambda: asleep.latest.steps > 100)
+    clock.now += LONGEST_REST_IN_DEMAND - 1
+    waiting = trainer.start("b", SHORT)
+    assert (trainer.place_in_queue("b"), trainer._room.overstayer) == (1, None)
+    clock.now += 2
+    wait_until(lambda: waiting.state == "finished")
+    assert trainer.jobs("a") == [asleep]
+    assert (asleep.latest.status, asleep.latest.test_accuracy > 0.8) == ("stopped", True)
+    assert "needed its room" in asleep.latest.message
+
+
+def test_a_race_left_for_an_hour_is_scored_and_kept(trainer, clock):
+    job = trainer.start("a", ENDLESS)
+    clock.now += LONGEST_REST + 1
+    wait_until(lambda: job.state == "finished")
+    assert trainer.jobs("a") == [job]
 
 
 def test_an_endless_run_cannot_keep_the_queue_waiting_for_ever(trainer, clock, monkeypatch):
     monkeypatch.setattr(training_room, "MAX_BROWSERS", 1)
-    monkeypatch.setattr(training_room, "REST_AFTER", 2 * LONGEST_STAY)
+    for patience in ("REST_AFTER", "LONGEST_REST_IN_DEMAND"):
+        monkeypatch.setattr(training_room, patience, 2 * LONGEST_STAY_IN_DEMAND)
     endless, waiting = trainer.start("a", ENDLESS), trainer.start("b", SHORT)
-    clock.now += LONGEST_STAY + 1
-    wait_until(lambda: endless.state == "finished")
-    assert endless.latest.status == "stopped"
-    # Its page has the results, and asks no more.
-    clock.now += LONGEST_STAY - 1
-    trainer.visit("b")
-    clock.now += 1
+    clock.now += LONGEST_STAY_IN_DEMAND + 1
     wait_until(lambda: waiting.state == "finished")
+    assert endless.latest.status == "stopped"
+
+
+def test_finished_runs_keep_nobody_waiting_and_are_not_lost_to_newcomers(trainer, clock, monkeypatch):
+    monkeypatch.setattr(training_room, "MAX_BYTES_IN_TRAINING", bytes_in_training(SHORT))
+    jobs = {}
+    for token in "abc":
+        jobs[token] = trainer.start(token, SHORT)
+        wait_until(lambda token=token: jobs[token].state == "finished")
+        clock.now += LONGEST_REST + 1
+    assert {token: trainer.visit(token) for token in jobs} == jobs
+
+
+@pytest.mark.parametrize("limit", ["MAX_RUNS_KEPT", "MAX_BYTES_ON_DISK"])
+def test_whoever_has_most_runs_is_first_to_lose_one(trainer, clock, monkeypatch, limit):
+    trained = train(steps=5, **SMALL)
+    only = trainer.adopt("a", trained)
+    monkeypatch.setattr(training_room, limit, 3 * (1 if limit == "MAX_RUNS_KEPT" else only.stored.size))
+    clock.now += 1
+    many = [trainer.adopt("b", trained) for _ in range(4)]
+    wait_until(lambda: trainer.jobs("b") == many[2:])
+    assert trainer.jobs("a") == [only]
+
+
+def assert_same_weights(run, expected):
+    found, wanted = (jax.tree.leaves((one.snapshots, one.weights)) for one in (run, expected))
+    for array, expected_array in zip(found, wanted, strict=True):
+        np.testing.assert_array_equal(array, expected_array, strict=True)
+
+
+def test_a_finished_run_leaves_memory_and_comes_back_whole(trainer):
+    job = let_another_run_finish(trainer)
+    assert (job.latest.snapshots, job.latest.weights) == ([], None)
+    assert_same_weights(job.whole(), train(steps=200, **SMALL))
+
+
+def test_a_full_disk_loses_no_run(trainer, monkeypatch):
+    def no_space(**options):
+        raise OSError(errno.ENOSPC, "No space left on device")
+
+    monkeypatch.setattr(stored_run, "TemporaryFile", no_space)
+    expected = train(steps=200, **SMALL)
+    assert_same_weights(let_another_run_finish(trainer).whole(), expected)
+    with pytest.raises(InputError, match="no space on its disk"):
+        trainer.adopt("a", expected)
 
 
 def test_browsers_get_equal_time_whatever_their_turns_take(trainer, monkeypatch):

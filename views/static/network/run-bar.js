@@ -81,7 +81,8 @@ export function invitation({ session }) {
       train.hidden = session.training !== null;
       training.hidden = !train.hidden;
       progress.value = session.training ?? 0;
-      setText(standing, session.training ? "Training…" : "Waiting for its turn on the server…");
+      const place = session.place_in_queue;
+      setText(standing, place ? `Waiting for room on the server: number ${place} in the queue` : "Training…");
     },
   };
 }
