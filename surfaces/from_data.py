@@ -12,12 +12,16 @@ from ..caching import cached_property
 from ..errors import InputError
 from ..scaling import SCALINGS
 from ..settings import adjustable, choice, setting, switch
-from .cases import Cases, Points, noisy_copies
+from .cases import NOISY_COPIES, Cases, Points, noisy_copies
 from .smooth_minima import smooth_minima
 from .surface import Domain, Surface
 
 MARGIN = 0.08  # about the points on a sheet that is cut to fit them, as a share of their range
-INPUT_FORMULA = r"u = \text{scaled input} + s \, \xi, \quad \xi \sim N(0, 1)"
+
+
+def input_formula(inputs: int) -> tuple[str, str]:
+    points = r" \times ".join([str(NOISY_COPIES[inputs])] * inputs)
+    return r"u = \text{scaled input} + s \, \xi", rf"\xi: {points} \text{{ points that stand for }} N(0, 1)"
 
 
 class Weight(NamedTuple):
@@ -45,7 +49,7 @@ class DataSurface(Surface):
     outlier: float = switch(False, name="outlier", help="Add one case far from the others")
     noise: float = setting(
         0, symbol="s", name="input noise", high=1e6, slider=(0, 1.5),
-        help="Average E over normal noise of this size on the scaled inputs",
+        help="Average E over copies of each case, with scaled inputs spread like normal noise of this size",
     )  # fmt: skip
     decay: float = setting(
         0, symbol="λ", name="weight decay", high=1e6, slider=(0, 1.5),

@@ -12,7 +12,7 @@ from jax import Array
 from ..caching import cached_property
 from ..settings import choice
 from .cases import Cases, Points
-from .from_data import INPUT_FORMULA, DataSurface, Weight
+from .from_data import DataSurface, Weight, input_formula
 from .suggestions import telling_start, telling_step_sizes
 from .surface import Domain, step_sizes_for, surface
 from .survey import survey
@@ -65,7 +65,7 @@ def _spread(values: np.ndarray) -> float:
 class LinearNeuron(Neuron):
     """Inputs far from 0 stretch the bowl into a narrow valley. Standardised ones make it round."""
 
-    formula = (r"E = \text{mean} \, (w u + b - t)^2 + \lambda w^2", INPUT_FORMULA)
+    formula = (r"E = \text{mean} \, (w u + b - t)^2 + \lambda w^2", *input_formula(1))
     usual_sheet, usual_domain = Domain(0, 12, -1, 6), Domain(-3.5, 4, -3, 5)
     sample = ((1, 1.2), (1.8, 2.1), (2.5, 1.8), (3.2, 2.9), (4, 2.6), (4.7, 3.7), (5.4, 3.4), (6, 4.3))
     usual_start, steps = (-1.5, -2.0), 300
@@ -105,7 +105,8 @@ class SigmoidNeuron(Neuron):
     def formula(self) -> tuple[str, ...]:  # type: ignore[override]
         squared = r"E = \text{mean} \, (o - t)^2 + \lambda w^2"
         entropy = r"E = -\text{mean} \, (t \ln o + (1 - t) \ln (1 - o)) + \lambda w^2"
-        return squared if self.is_sum_of_squares else entropy, r"o = 1 / (1 + e^{-(w u + b)})", INPUT_FORMULA
+        error = squared if self.is_sum_of_squares else entropy
+        return error, r"o = 1 / (1 + e^{-(w u + b)})", *input_formula(1)
 
     def holding(self, points: Points, on_own_sheet: bool = False) -> Self:
         """Classes that hardly overlap need a steep sigmoid, so a map of their own widens to hold it."""

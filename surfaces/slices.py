@@ -8,7 +8,7 @@ from jax import Array
 
 from ..errors import InputError
 from ..settings import choice
-from .from_data import INPUT_FORMULA, DataSurface, Weight
+from .from_data import DataSurface, Weight, input_formula
 from .surface import Domain, step_sizes_for, surface
 
 SUBSCRIPTS = str.maketrans("12", "₁₂")
@@ -65,7 +65,7 @@ _BUMP = {"w1": 2, "b1": 2, "w2": 2, "b2": -2, "v1": 1, "v2": -1, "c": -1}
 class XorNet(Slice):
     """Two of a 2-2-1 network's nine weights. Hidden neurons that face the wrong way can stay so."""
 
-    formula = (_ERROR, r"h_i = \tanh (w_{i1} u_1 + w_{i2} u_2 + b_i)", INPUT_FORMULA)
+    formula = (_ERROR, r"h_i = \tanh (w_{i1} u_1 + w_{i2} u_2 + b_i)", *input_formula(2))
     trained, classifies = _XOR, True
     usual_sheet, usual_domain = Domain(-2.5, 2.5, -2, 2), Domain(-4, 4, -4, 4)
     sample = ((-1, -1, 0), (-1, 1, 1), (1, -1, 1), (1, 1, 0))
@@ -82,7 +82,7 @@ class XorNet(Slice):
 class CurveNet(Slice):
     """Two of a 1-2-1 network's seven weights. Plain descent can settle for half of the bump."""
 
-    formula = (_ERROR, r"h_i = \tanh (w_i u + b_i)", INPUT_FORMULA)
+    formula = (_ERROR, r"h_i = \tanh (w_i u + b_i)", *input_formula(1))
     trained = _BUMP
     usual_sheet, usual_domain = Domain(-3, 5, -3.2, 3.2), Domain(-4, 4, -2.5, 3)
     sample = (
