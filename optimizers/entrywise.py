@@ -12,8 +12,10 @@ import jax
 import jax.numpy as jnp
 import numpy as np
 from jax import Array
-from jax.extend.core import ClosedJaxpr, JaxprEqn, Literal
+from jax.extend.core import ClosedJaxpr, JaxprEqn
 from jax.typing import ArrayLike
+
+from .interpreting import interpret
 
 _FOLDS = {
     "reduce_and": jnp.logical_and,
@@ -46,22 +48,13 @@ class _Entries:
         return len(self.scalars) - 1
 
     def split(self, array: Any) -> np.ndarray:
-        entries = (
-            np.ravel(array) if isinstance(array, np.ndarray) else array.ravel() if np.ndim(array) else [array]
-        )
+        entries = array.ravel() if np.ndim(array) else [array]
         return np.reshape([self.keep(entry) for entry in entries], np.shape(array))
 
     def evaluate(self, program: ClosedJaxpr, *arguments: np.ndarray) -> list[np.ndarray]:
-        names = [*program.jaxpr.constvars, *program.jaxpr.invars]
-        known = dict(zip(names, [*map(self.split, program.consts), *arguments], strict=True))
-
-        def read(name: Any) -> np.ndarray:
-            return self.split(np.asarray(name.val)) if isinstance(name, Literal) else known[name]
-
-        for line in program.jaxpr.eqns:
-            results = self.apply(line, *map(read, line.invars))
-            known.update(zip(line.outvars, map(np.asarray, results), strict=True))
-        return [read(name) for name in program.jaxpr.outvars]
+        return interpret(
+            program, arguments, lambda line, places: map(np.asarray, self.apply(line, *places)), self.split
+        )
 
     def apply(self, line: JaxprEqn, *places: np.ndarray) -> list[np.ndarray]:
         name, options = line.primitive.name, line.params

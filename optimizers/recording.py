@@ -7,12 +7,13 @@ import jax
 import jax.numpy as jnp
 import numpy as np
 from jax import Array
-from jax.extend.core import ClosedJaxpr, JaxprEqn, Literal
+from jax.extend.core import ClosedJaxpr, JaxprEqn
 from jax.interpreters.partial_eval import dce_jaxpr
 from jax.tree_util import Partial, PyTreeDef
 
 from ..caching import compiled_once
 from ..compiling import in_float64
+from .interpreting import interpret
 from .problem import Problem
 from .tape import LINES, NUMBERS, OPERATIONS, Tape, error_from
 
@@ -42,27 +43,17 @@ class Recorder:
         self._lines: dict[tuple[int, ...], Slot] = {}
 
     def track(self, program: ClosedJaxpr, settings: Sequence[float]) -> np.ndarray:
-        results = self._follow(program, [Slot(0), Slot(1), *map(float, settings)])
+        inputs: list[Value] = [Slot(0), Slot(1), *map(float, settings)]
+        results = interpret(program, inputs, self._results, float)
         rows = np.zeros((LINES + 1, 4), np.uint32)
         for row, line in zip(rows, self._lines, strict=False):
             row[: len(line)] = line
         rows[LINES, : 1 + len(results)] = len(self._lines), *map(self._place, results)
         return rows
 
-    def _follow(self, program: ClosedJaxpr, inputs: Sequence[Value]) -> list[Value]:
-        known: dict[Any, Any] = dict(zip(program.jaxpr.constvars, map(float, program.consts), strict=True))
-        known.update(zip(program.jaxpr.invars, inputs, strict=True))
-
-        def read(names: Sequence[Any]) -> list[Value]:
-            return [float(name.val) if isinstance(name, Literal) else known[name] for name in names]
-
-        for step in program.jaxpr.eqns:
-            known.update(zip(step.outvars, self._results(step, read(step.invars)), strict=True))
-        return read(program.jaxpr.outvars)
-
     def _results(self, step: JaxprEqn, values: list[Value]) -> list[Value]:
         if inner := step.params.get("jaxpr" if step.primitive.name == "jit" else "call_jaxpr"):
-            return self._follow(_of_single_numbers(inner), values)
+            return interpret(_of_single_numbers(inner), values, self._results, float)
         return [self._result(step, values)]
 
     def _result(self, step: JaxprEqn, values: list[Value]) -> Value:

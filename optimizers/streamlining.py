@@ -12,7 +12,9 @@ from typing import Any
 import jax
 import jax.numpy as jnp
 from jax import Array
-from jax.extend.core import JaxprEqn, Literal
+from jax.extend.core import JaxprEqn
+
+from .interpreting import interpret
 
 # π in three parts. The first two are short, so that their multiples are exact.
 PI_PARTS = (3.1415926534682512, 1.2154201012607932e-10, 4.044532497591901e-21)
@@ -40,33 +42,25 @@ def _slope(phase: float, point: tuple[Array], change: tuple[Array]) -> tuple[Arr
     return wave(*point, phase), wave(*point, phase + 0.5) * change[0]
 
 
+def _carry_out(line: JaxprEqn, arguments: list[Any]) -> list[Any]:
+    if line.primitive.name in ("sin", "cos"):
+        return [wave(arguments[0], 0.5 * (line.primitive.name == "cos"))]
+    result = line.primitive.bind(*arguments, **line.primitive.get_bind_params(line.params))
+    return result if line.primitive.multiple_results else [result]
+
+
 def streamlined(error: Callable[[Any], Array]) -> Callable[[Any], Array]:
     """Whatever does not depend on the weights is worked out now, and `wave` stands in for sin and cos."""
     program = jax.make_jaxpr(error)((0.0, 0.0))
-    constants = dict(zip(program.jaxpr.constvars, program.consts, strict=True))
+    constants: dict[JaxprEqn, list[Any]] = {}
 
-    def read(known: dict[Any, Any], name: Any) -> Any:
-        return name.val if isinstance(name, Literal) else known[name]
+    def if_constant(line: JaxprEqn, arguments: list[Any]) -> list[Any]:
+        if any(argument is None for argument in arguments):
+            return [None] * len(line.outvars)
+        return constants.setdefault(line, _carry_out(line, arguments))
 
-    def carry_out(line: JaxprEqn, known: dict[Any, Any]) -> None:
-        arguments = [read(known, name) for name in line.invars]
-        if line.primitive.name in ("sin", "cos"):
-            result = wave(arguments[0], 0.5 * (line.primitive.name == "cos"))
-        else:
-            result = line.primitive.bind(*arguments, **line.primitive.get_bind_params(line.params))
-        known.update(zip(line.outvars, result if line.primitive.multiple_results else [result], strict=True))
+    def each_step(line: JaxprEqn, arguments: list[Any]) -> list[Any]:
+        return constants.get(line) or _carry_out(line, arguments)
 
-    each_step = []
-    for line in program.jaxpr.eqns:
-        if all(isinstance(name, Literal) or name in constants for name in line.invars):
-            carry_out(line, constants)
-        else:
-            each_step.append(line)
-
-    def at(w: Any) -> Array:
-        known = constants | dict(zip(program.jaxpr.invars, w, strict=True))
-        for line in each_step:
-            carry_out(line, known)
-        return read(known, program.jaxpr.outvars[0])
-
-    return at
+    interpret(program, [None, None], if_constant)
+    return lambda w: interpret(program, w, each_step)[0]

@@ -1,7 +1,7 @@
 /** The surface in 3-D. Plotly draws it once; paths go on a canvas above, so no slider disturbs the camera. */
 
 import { h } from "../shared/dom.js";
-import { CENTRE, FIRST_EYE, SIDES } from "../shared/framing.js";
+import { CENTRE, FIRST_EYE, sidesWithin } from "../shared/framing.js";
 import { Pen } from "../shared/pen.js";
 import { baseLayout, cleared, drawPlotly, purgePlotly } from "../shared/plot.js";
 import { groundColour } from "../shared/theme.js";
@@ -127,7 +127,7 @@ export class Landscape {
       xaxis: axis("x", ground.frame.slice(0, 2)),
       yaxis: axis("y", ground.frame.slice(2)),
       zaxis: axis("E", [low - 0.01 * (ceiling - low), ceiling]),
-      aspectratio: named(SIDES),
+      aspectratio: named(sidesWithin(width, height)),
       camera: { eye: named(eye), center: named(CENTRE) },
       dragmode: "turntable",
       hovermode: false,

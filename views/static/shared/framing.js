@@ -6,6 +6,14 @@ export const CENTRE = [0, 0, -0.18];
 export const SIDES = [1.15, 1.15, 0.6];
 
 const MAX_STRETCH = 3;
+const WIDE_ENOUGH = 1.15; // a picture's width over its height, for the box with its labels
+
+/**
+ * The camera fits the box to a picture's height alone, so in a narrow one the box must shrink.
+ * @param {number} width @param {number} height
+ */
+export const sidesWithin = (width, height) =>
+  SIDES.map((side) => side * Math.min(1, width / height / WIDE_ENOUGH));
 
 /**
  * A window widened so that right angles look right, unless the two weights' scales differ greatly.
