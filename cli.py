@@ -1,6 +1,8 @@
 """The `errorscape` command."""
 
 import argparse
+import atexit
+import gc
 import os
 import re
 import sys
@@ -38,6 +40,7 @@ def build_parser() -> argparse.ArgumentParser:
 
 def main(arguments: Sequence[str] | None = None) -> int:
     options = build_parser().parse_args(arguments)
+    atexit.register(gc.freeze)  # or Python would visit all of JAX's objects as it exits, for 0.3 s
     try:
         options.command.run(options)
         sys.stdout.flush()

@@ -12,7 +12,6 @@ from . import training
 from .warming import warm_up
 
 SWITCH_SECONDS = 0.0003
-ALLOCATIONS_A_COLLECTION = 10_000
 
 
 def stay_offline() -> None:
@@ -25,7 +24,6 @@ async def lifespan(app: object) -> AsyncIterator[None]:
     stay_offline()
     # The libraries' objects live for good, so collections need not visit them.
     gc.freeze()
-    gc.set_threshold(ALLOCATIONS_A_COLLECTION)
     # Whenever a slider's work lets go of the interpreter, a thread that is compiling keeps it for this long.
     sys.setswitchinterval(SWITCH_SECONDS)
     stop = Event()
