@@ -13,7 +13,6 @@ from ..errors import InputError, quoted
 
 DEFAULT_PORT = 8501
 MAX_MESSAGE_BYTES = 1 << 20
-OPEN_FILES = 10_000
 
 
 def add_options(parser: argparse.ArgumentParser) -> None:
@@ -44,15 +43,6 @@ def _listen(host: str, port: int) -> socket.socket:
         ) from None
 
 
-def _allow_many_connections() -> None:
-    """A hall opens more sockets than the 256 or 1,024 that a process is usually allowed."""
-    if sys.platform != "win32":
-        import resource
-
-        soft, hard = resource.getrlimit(resource.RLIMIT_NOFILE)
-        resource.setrlimit(resource.RLIMIT_NOFILE, (max(soft, min(hard, OPEN_FILES)), hard))
-
-
 def run(options: argparse.Namespace) -> None:
     if options.lessons:
         from ..server.lessons import load_folder
@@ -67,9 +57,9 @@ def run(options: argparse.Namespace) -> None:
         # The port is open already, so the browser starts up while the app does.
         threading.Thread(target=webbrowser.open, args=(url,), daemon=True).start()
 
-    from ..server.head_start import take_head_start
+    from ..server.system import allow_many_connections
 
-    take_head_start()
+    allow_many_connections()
 
     import uvicorn
     from streamlit import config as streamlit_config
@@ -77,7 +67,6 @@ def run(options: argparse.Namespace) -> None:
     from ..app import app
 
     streamlit_config.set_option("server.address", options.host)
-    _allow_many_connections()
 
     class Server(uvicorn.Server):
         def handle_exit(self, sig: int, frame: FrameType | None) -> None:

@@ -1,4 +1,4 @@
-"""What the server asks of Linux. Other systems have no such controls, and do without."""
+"""What the server asks of the operating system. One that lacks a control does without."""
 
 import ctypes
 import platform
@@ -7,8 +7,18 @@ from contextlib import suppress
 
 import psutil
 
+OPEN_FILES = 10_000
 TRAINING_NICENESS = 10
 M_ARENA_MAX = -8  # from malloc.h
+
+
+def allow_many_connections() -> None:
+    """A hall opens more sockets than the 256 or 1,024 that a process is usually allowed."""
+    if sys.platform != "win32":
+        import resource
+
+        soft, hard = resource.getrlimit(resource.RLIMIT_NOFILE)
+        resource.setrlimit(resource.RLIMIT_NOFILE, (max(soft, min(hard, OPEN_FILES)), hard))
 
 
 def put_training_last() -> None:
