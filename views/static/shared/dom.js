@@ -22,9 +22,14 @@ export const load = (element) =>
 
 export const prefersStillness = () => matchMedia("(prefers-reduced-motion: reduce)").matches;
 
-/** Writing the same text again would still cost a layout. @param {Node} node @param {string} text */
+/**
+ * The same text again would cost a layout, and a new node has every `:has()` above it tested again.
+ * @param {Node} node @param {string} text
+ */
 export function setText(node, text) {
-  if (node.textContent !== text) node.textContent = text;
+  if (node.textContent === text) return;
+  if (text && node.childNodes.length === 1 && node.firstChild instanceof Text) node.firstChild.data = text;
+  else node.textContent = text;
 }
 
 /**

@@ -18,13 +18,19 @@ export async function waitFor(root, work) {
   if (!waiting.has(root))
     waiting.set(root, { sign: h("p", { class: "waiting", role: "status" }, "Getting ready…"), count: 0 });
   const waits = waiting.get(root);
-  const timer = setTimeout(() => root.append(waits.sign), UNNOTICED_MS);
+  const timer = setTimeout(() => {
+    root.append(waits.sign);
+    root.classList.add("kept-waiting");
+  }, UNNOTICED_MS);
   waits.count += 1;
   try {
     return await work;
   } finally {
     clearTimeout(timer);
     waits.count -= 1;
-    if (!waits.count) waits.sign.remove();
+    if (!waits.count && waits.sign.parentNode) {
+      waits.sign.remove();
+      root.classList.remove("kept-waiting");
+    }
   }
 }
