@@ -1,4 +1,5 @@
 import io
+import json
 import re
 from urllib.parse import parse_qs, urlsplit
 
@@ -304,3 +305,20 @@ def test_a_browser_that_forbids_storage_still_gets_a_picture_and_a_link(server, 
     page.goto(server.url)
     expect(page.locator(".verdict").first).to_contain_text("Converged")
     expect(page).to_have_url(re.compile("surface=valley"))
+
+
+def test_a_slider_restyles_only_what_it_changes(explorer, browser):
+    page = explorer(f"surface=rosenbrock&{EIGHT}")
+    slider = page.get_by_role("slider", name="η step size")
+    slider.focus()
+    browser.start_tracing(page=page, categories=["devtools.timeline"])
+    for _ in range(9):
+        before = paths(page)
+        slider.press("ArrowLeft")
+        wait_for_new_paths(page, before)
+    events = json.loads(browser.stop_tracing())["traceEvents"]
+    restyled = [
+        event["args"].get("elementCount", 0) for event in events if event["name"] == "UpdateLayoutTree"
+    ]
+    # The page has some 900 elements, and one careless `:has()` would restyle them all at every move.
+    assert 0 < sum(restyled) < 9 * 300
