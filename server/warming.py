@@ -3,7 +3,7 @@
 import gc
 import logging
 from collections.abc import Callable, Iterator
-from contextlib import suppress
+from contextlib import contextmanager, suppress
 from functools import partial
 from threading import Event
 
@@ -40,17 +40,33 @@ def _later_jobs() -> Iterator[Job]:
     yield from (partial(_draw, Scene(surface=Choice(name=name))) for name in SURFACES)
 
 
+class WhenQuiet(Unhurried):
+    """One job can hold seconds of compilations, so each of them waits until nobody is asking for anything."""
+
+    def __init__(self, stop: Event) -> None:
+        self._stop = stop
+
+    def wait(self) -> None:
+        while (seconds := QUIET_SECONDS - seconds_since_a_request()) > 0 and not self._stop.wait(seconds):
+            pass
+
+    @contextmanager
+    def compiling(self) -> Iterator[None]:
+        self.wait()
+        with super().compiling():
+            yield
+
+
 def warm_up(stop: Event) -> None:
-    """Each later job waits until nobody is asking for anything."""
     try:
         with paced(Unhurried()):
             for job in _first_jobs():
                 job()
-            put_training_last()
-            stop.wait(LOADING_SECONDS)
+        put_training_last()
+        stop.wait(LOADING_SECONDS)
+        with paced(when_quiet := WhenQuiet(stop)):
             for job in _later_jobs():
-                while (wait := QUIET_SECONDS - seconds_since_a_request()) > 0 and not stop.wait(wait):
-                    pass
+                when_quiet.wait()
                 if stop.is_set():
                     return
                 job()

@@ -173,6 +173,17 @@ def test_a_rival_is_recalled_only_while_nothing_changes_it(ask, monkeypatch, cha
     assert recalled.tolist() == before.tolist()
 
 
+def test_a_warming_job_breaks_off_between_its_compilations_for_a_request(monkeypatch):
+    done, silences = [], iter([9, 0, 0, 9])
+    monkeypatch.setattr(warming, "QUIET_SECONDS", 0.01)
+    monkeypatch.setattr(warming, "seconds_since_a_request", lambda: done.append("looked") or next(silences))
+    build = compiled_once(1, shelf=Shelf(2))(lambda name: done.append(name) or name)
+    with pace.paced(warming.WhenQuiet(Event())):
+        build("first")
+        build("second")
+    assert done == ["looked", "first", "looked", "looked", "looked", "second"]
+
+
 def test_warming_up_waits_for_a_quiet_moment(monkeypatch):
     done, quiet, stop = [], [0.0], Event()
     monkeypatch.setattr(warming, "LOADING_SECONDS", 0)
