@@ -44,7 +44,7 @@ def on_the_command_line() -> dict[str, float]:
 
 
 def clear_runs(page: Page) -> None:
-    page.get_by_role("button", name="Compare").click()
+    page.get_by_role("button", name="Compare", exact=True).click()
     page.get_by_role("button", name="Clear").dispatch_event("click")
     page.get_by_text("Press Start to train").wait_for()
     page.get_by_role("button", name="Results").click()
