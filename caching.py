@@ -46,7 +46,7 @@ class Shelf:
 
 
 # Compiled programs that are ready to run. A hall's sliders would push training's out between two runs.
-LOADED, LOADED_FOR_TRAINING = Shelf(megabytes=450), Shelf(megabytes=100)
+LOADED, LOADED_FOR_TRAINING = Shelf(megabytes=550), Shelf(megabytes=100)
 
 
 def compiled_once(

@@ -1,4 +1,4 @@
-"""Measure speed against memory for the lesson that shows it, since a hall cannot wait a minute or two."""
+"""Measure speed against memory for its page and its lesson, since a hall cannot wait a minute or two."""
 
 import json
 

@@ -1,18 +1,21 @@
 """The maps that are under way, so that a page can drop one that it no longer wants."""
 
 from collections.abc import Callable, Iterable, Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, nullcontext
 from dataclasses import dataclass
-from threading import Lock
+from threading import Lock, Semaphore
 from typing import Any
 
 from ..errors import InputError
 from ..pace import give_way
+from .address import asked_from_this_machine
 
-MAX_JOBS = 64
+MAX_JOBS = 300  # a lesson has the whole hall ask for a map at once
+MAX_AT_WORK = 32  # each of these holds a few megabytes, and the others wait
 
 _jobs: list["MapJob"] = []
 _lock = Lock()
+_at_work = Semaphore(MAX_AT_WORK)
 
 
 class Dropped(Exception):
@@ -41,7 +44,8 @@ def job_for(client: str | None) -> Iterator[MapJob]:
             raise InputError("The server is busy with other people's maps. Try again in a moment.")
         _jobs.append(job)
     try:
-        yield job
+        with nullcontext() if asked_from_this_machine.get() else _at_work:
+            yield job
     finally:
         with _lock:
             _jobs.remove(job)

@@ -20,7 +20,7 @@ from ..experiments.training.run import Progress, Trained
 from .trainer import Job
 from .training import trainer
 
-MAX_RERUNS = 64  # the least recently watched makes way
+MAX_RERUNS = 300  # more than there are seats. The least recently watched makes way.
 
 
 class Request(BaseModel):

@@ -21,7 +21,10 @@ MARGIN = 0.08  # about the points on a sheet that is cut to fit them, as a share
 
 def input_formula(inputs: int) -> tuple[str, str]:
     points = r" \times ".join([str(NOISY_COPIES[inputs])] * inputs)
-    return r"u = \text{scaled input} + s \, \xi", rf"\xi: {points} \text{{ points that stand for }} N(0, 1)"
+    return (
+        r"u = \text{scaled input} + s \, \xi",
+        rf"\xi : \; {points} \text{{ points that stand for }} N(0, 1)",
+    )
 
 
 class Weight(NamedTuple):

@@ -4,6 +4,7 @@ import pytest
 from playwright.sync_api import expect
 
 from benchmarks.harness import PHONE
+from errorscape.experiments.teaching.special_pictures import recorded_costs
 
 MARKUP = "<img src=x onerror=alert(1)>"
 SLOW = {"timeout": 60_000}  # several rules are compiled first
@@ -69,8 +70,19 @@ def test_an_uploaded_table_is_trained_on_and_its_text_stays_text(networks):
     assert page.locator(".errorscape").evaluate("(root) => root.scrollWidth <= root.clientWidth")
 
 
+def test_costs_open_as_recorded_and_a_link_to_another_target_measures_it(server, page):
+    page.goto(f"{server.url}/speed_against_memory")
+    expect(page.locator(".costs [role=status]")).to_contain_text(recorded_costs()["hardware"])
+    expect(page.locator(".costs .xtick").first).to_be_attached()
+    memory = page.get_by_label("Memory, for each method", exact=True)
+    assert memory.locator("canvas").evaluate(HAS_THE_FIRST_COLOUR)
+    page.goto(f"{server.url}/speed_against_memory?goal=0.01")
+    expect(page.locator(".costs [role=status]")).to_contain_text("Measuring")
+
+
 def test_costs_are_measured_one_after_another_until_stopped(server, page):
     page.goto(f"{server.url}/speed_against_memory")
+    page.get_by_role("button", name="Measure here").click()
     expect(page.locator(".costs [role=status]")).to_contain_text("Measuring CG", **SLOW)
     page.get_by_role("button", name="Stop").click()
     expect(page.locator(".costs [role=status]")).to_have_text("Stopped.")

@@ -1,9 +1,12 @@
+import time
+from concurrent.futures import ThreadPoolExecutor
 from contextlib import ExitStack
 
 import pytest
 
 from errorscape import basin_map, race, settings_map
 from errorscape.server import map_jobs, maps
+from errorscape.server.turns import in_background
 
 
 def test_a_settings_map_is_flat_with_x_fastest(ask):
@@ -46,7 +49,18 @@ def test_a_map_is_dropped_between_slices_by_its_own_page_alone(ask, monkeypatch,
     assert ask("basin-map", scene={}, size=8, client="me")["size"] == 8
 
 
-def test_a_crowd_of_maps_leaves_the_sliders_free(ask):
+def test_a_whole_hall_may_ask_for_a_map_at_once(ask):
+    expected = basin_map("valley", "gd", size=8).steps.ravel().tolist()
+    with ThreadPoolExecutor(100) as hall:
+        with in_background():  # so that none is done before the last has asked
+            replies = [hall.submit(ask, "basin-map", scene={}, size=8) for _ in range(100)]
+            while len(map_jobs._jobs) < 100 and not any(reply.done() for reply in replies):
+                time.sleep(0.01)
+        assert [reply.result()["steps"].tolist() for reply in replies] == [expected] * 100
+
+
+def test_a_crowd_of_maps_leaves_the_sliders_free(ask, monkeypatch):
+    monkeypatch.setattr(map_jobs, "MAX_JOBS", 3)
     with ExitStack() as crowd:
         for _ in range(map_jobs.MAX_JOBS):
             crowd.enter_context(map_jobs.job_for(None))

@@ -1,4 +1,4 @@
-/** The page Speed against memory: starts the measurements, and charts them as they arrive. */
+/** The page Speed against memory: charts the recorded measurements, or new ones as they arrive. */
 
 import { h, select, setText } from "../shared/dom.js";
 import { count } from "../shared/numbers.js";
@@ -8,10 +8,9 @@ import { shareButton } from "../sharing/share.js";
 import { costsView } from "./view.js";
 
 const GOALS = { 0.01: "0.01", 0.001: "0.001", 0.0001: "0.0001", 0.00001: "0.00001" };
-const FIRST_GOAL = "0.001";
 const ABOUT =
   "Each method fits a sine curve of 64 points, with two hidden layers of growing width. " +
-  "The server measures it as you watch. Memory is the method's state and scratch space.";
+  "Memory is the method's state and scratch space.";
 
 /** @param {SlicedWork} work */
 function standing({ state, report, refusal }) {
@@ -23,18 +22,26 @@ function standing({ state, report, refusal }) {
 }
 
 /** @param {HTMLElement} root @param {AbortSignal} signal */
-export function start(root, signal) {
+export async function start(root, signal) {
   const { socket, tell } = connect(root, signal);
+  // Measuring takes a minute or two and 125 MB, which a hall cannot spend just on opening the page.
+  const recorded = await socket.ask("recorded costs");
+  if (signal.aborted) return;
+  const firstGoal = String(recorded.goal);
+  let isRecorded = true;
   const work = new SlicedWork(socket, "start fitting", render, signal);
   const view = costsView(root, signal);
-  const measure = () => work.start({ work: "costs", recipe: { goal: Number(goals.value) } });
+  const measure = () => {
+    isRecorded = false;
+    work.start({ work: "costs", recipe: { goal: Number(goals.value) } });
+  };
   const goals = select("Target E", GOALS, (goal) => {
     history.replaceState(history.state, "", `?goal=${goal}`);
     measure();
   });
-  const linked = new URLSearchParams(location.search).get("goal") ?? FIRST_GOAL;
-  goals.value = Object.hasOwn(GOALS, linked) ? linked : FIRST_GOAL;
-  if (linked !== goals.value) tell(`This link's target is not on offer, so the target is ${FIRST_GOAL}.`);
+  const linked = new URLSearchParams(location.search).get("goal") ?? firstGoal;
+  goals.value = Object.hasOwn(GOALS, linked) ? linked : firstGoal;
+  if (linked !== goals.value) tell(`This link's target is not on offer, so the target is ${firstGoal}.`);
 
   const onclick = () => (work.state === "running" ? work.stop() : measure());
   const button = h("button", { type: "button", class: "grow", onclick });
@@ -50,10 +57,11 @@ export function start(root, signal) {
   root.append(h("div", { class: "side" }, card, view.legend), view.charts);
 
   function render() {
-    setText(button, work.state === "running" ? "Stop" : "Run again");
-    setText(status, standing(work));
+    setText(button, work.state === "running" ? "Stop" : "Measure here");
+    setText(status, isRecorded ? `Measured on ${recorded.hardware}.` : standing(work));
     status.className = work.refusal ? "problem" : "soft";
-    view.show(work.report);
+    view.show(isRecorded ? recorded : work.report);
   }
-  measure();
+  if (goals.value === firstGoal) render();
+  else measure();
 }
