@@ -11,6 +11,7 @@ from ..experiments.training.run import Trained
 from ..wording import counted
 from .training import trainer
 from .training_job import Job
+from .training_reports import queue_message
 from .uploads import Token
 
 # Two, from different first weights, so that there is a line between runs to look at.
@@ -49,10 +50,11 @@ def visit(request: dict[str, Any]) -> dict[str, Any]:
         _train_first_runs(asked.token)
     running = [job.latest for job in trainer.jobs(asked.token) if job.state == "running"]
     usable = {job: run for job, run in finished(asked.token).items() if run.test}
+    place = trainer.place_in_queue(asked.token)
     return {
         "runs": [_describe(job, usable) for job in usable],
         "training": mean(run.steps / run.recipe.total_steps for run in running) if running else None,
-        "place_in_queue": trainer.place_in_queue(asked.token),
+        "waiting": place and queue_message(place),
     }
 
 

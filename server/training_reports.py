@@ -42,6 +42,10 @@ def racer_of(phases: tuple[Phase, ...], rules: list[Rule]) -> list[dict[str, Any
     ]
 
 
+def queue_message(place: int) -> str:
+    return f"Waiting for room on the server: number {place} in the queue"
+
+
 def report(job: Job, place_in_queue: int | None = None) -> dict[str, Any]:
     # The state is read first: once it says finished, `latest` holds the results.
     state, run = job.state, job.whole()
@@ -73,8 +77,7 @@ def report(job: Job, place_in_queue: int | None = None) -> dict[str, Any]:
         if run.test and run.weights:
             said |= {"test": _test_results(run.test), "units": _unit_pictures(run.weights[0])}
     elif state == "running" and place_in_queue:
-        message = f"Waiting for room on the server: number {place_in_queue} in the queue"
-        said |= {"place_in_queue": place_in_queue, "message": message}
+        said |= {"place_in_queue": place_in_queue, "message": queue_message(place_in_queue)}
     elif state == "running" and (verdict := wrecked(run.loss, run.validation_accuracy)):
         said |= {"status": verdict.status, "message": verdict.message}
     return said

@@ -100,7 +100,7 @@ class Room:
         if len(self.queue) >= MAX_QUEUED:
             raise InputError("The queue for training is full. Try again in a few minutes.")
         desk = self.desk_of(token)
-        desk.jobs = [job for job in desk.jobs if keep and not job.live]
+        desk.jobs = desk.ended if keep else []
         desk.add(recipes)
         desk.is_queued, desk.since = True, self._clock()
         # Of two that join in one tick of the clock, the later goes behind.

@@ -3,7 +3,7 @@ import pytest
 
 from errorscape import InputError
 from errorscape.networks import load_digits
-from errorscape.server import training, training_room
+from errorscape.server import finished_runs, training, training_room
 
 MINE, YOURS = "m" * 16, "y" * 16
 ENDLESS = {"model": "mlp:32", "batch": 250, "steps": 10_000_000}
@@ -34,6 +34,10 @@ def test_a_queued_run_says_its_place_and_can_be_given_up(monkeypatch):
     run = ask(MINE, "start", recipe=ENDLESS)
     assert (run["state"], run["steps"], run["place_in_queue"]) == ("running", 0, 1)
     assert "number 1 in the queue" in run["message"]
+    assert [finished_runs.visit({"token": token})["waiting"] for token in (MINE, YOURS)] == [
+        run["message"],
+        None,
+    ]
     with pytest.raises(InputError, match="not begun"):
         ask(MINE, "layers", run=run["id"])
     assert ask(MINE, "stop") is None

@@ -81,8 +81,7 @@ export function invitation({ session }) {
       train.hidden = session.training !== null;
       training.hidden = !train.hidden;
       progress.value = session.training ?? 0;
-      const place = session.place_in_queue;
-      setText(standing, place ? `Waiting for room on the server: number ${place} in the queue` : "Training…");
+      setText(standing, session.waiting ?? "Training…");
     },
   };
 }

@@ -20,8 +20,8 @@ export class Session {
   runs = [];
   /** How much of the training under way is done, or null if there is none. @type {number | null} */
   training = null;
-  /** @type {number | null} */
-  place_in_queue = null;
+  /** What to say while the training is in the queue. @type {string | null} */
+  waiting = null;
   onchange = () => {};
   /** @type {string | null} */
   #chosen = null;
